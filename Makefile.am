@@ -1,0 +1,22 @@
+## One non-recursive build. Each folder lists its own files in a local.mk.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build -I$(top_srcdir)/pa-report \
+	$(GLIB_CFLAGS) $(DW_CFLAGS) $(YAML_CFLAGS) $(XML_CFLAGS) $(CAIRO_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES = libformat.a libbuild.a libreport.a
+libformat_a_SOURCES =
+libbuild_a_SOURCES =
+libreport_a_SOURCES =
+TESTS =
+EXTRA_DIST =
+CLEANFILES =
+
+include format/local.mk
+include pa-build/local.mk
+include pa-build/runtime/local.mk
+include pa-report/local.mk
+include tests/local.mk

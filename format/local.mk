@@ -1,0 +1,1 @@
+libformat_a_SOURCES += format/map.h format/probe.h

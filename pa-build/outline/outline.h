@@ -1,0 +1,50 @@
+/* The outline of a unit: its functions and loops as they were written, read from the front end's own output
+ * before any optimization. Strings are interned. Paths are spelled as by paths_resolve(). */
+#ifndef PA_OUTLINE_OUTLINE_H
+#define PA_OUTLINE_OUTLINE_H
+
+#include "outline/paths.h"
+
+/* A position that has code in a loop. */
+typedef struct {
+    const char *file;
+    guint line, column;
+    gboolean condition; /* it belongs to the test that comes before the body */
+} OutlinePlace;
+
+typedef struct {
+    const char *file;
+    guint line, column; /* the same in every unit and every template instance that has the loop */
+    guint first_line, last_line;
+    gint routine;
+    gint parent;    /* stands earlier in the list; or -1 */
+    GArray *places; /* OutlinePlace: its own, without those of the loops inside */
+} OutlineLoop;
+
+/* A function as written. Its template instances and its OpenMP bodies are one routine with it. */
+typedef struct {
+    const char *name;   /* qualified, without template arguments or parameters, such as "Grid::fold" */
+    const char *module; /* the Fortran module or host, or "" */
+    const char *file;
+    guint first_line, last_line;
+    GArray *symbols; /* const char *: its names in assembly, before any ".part.0" or the like */
+} OutlineRoutine;
+
+typedef struct {
+    GArray *routines; /* OutlineRoutine */
+    GArray *loops;    /* OutlineLoop: each once, however many instances it has */
+} Outline;
+
+Outline *outline_new(void);
+void outline_free(Outline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+
+/* Add what GCC's -fdump-tree-cfg-lineno=PATH wrote, or Clang's textual IR before any pass. */
+gboolean outline_read_gcc(Outline *outline, const char *path, Paths *paths, GError **error);
+gboolean outline_read_llvm(Outline *outline, const char *path, Paths *paths, GError **error);
+
+/* Carry an outline from a compile to the link-time optimizer. Decoding adds to `outline`. */
+GBytes *outline_encode(const Outline *outline);
+gboolean outline_decode(Outline *outline, GBytes *bytes, GError **error);
+
+#endif
