@@ -2,11 +2,11 @@
  * each instruction, and what the compiler said. pa-build embeds it in the object file; pa-report reads it.
  *
  * Every string is interned (g_intern_string), so no record owns one; NULL is stored as "". Lists are GArrays
- * of structs, owned by their record. An index of -1 means none. */
+ * of structs, owned by their record. An index of -1 means none. Each field has a row in map_fields.c. */
 #ifndef PA_FORMAT_MAP_H
 #define PA_FORMAT_MAP_H
 
-#include <glib.h>
+#include "format/record.h"
 
 /* A pointer to element `index` of a GArray of `Type`. */
 #define PA_AT(array, Type, index) (&g_array_index(array, Type, index))
@@ -89,9 +89,10 @@ typedef struct {
 
 typedef struct {
     gint function;
-    gint parent; /* the part around it in the same function; stands earlier. Siblings go in execution order. */
-    gint loop;   /* the source loop that it mainly comes from; -1 for plain statements and functions */
-    guint copy;  /* equal for the parts of one compiled copy of a source loop; counts within the function */
+    gint
+        parent; /* the part around it in the same function; stands earlier. Siblings go in execution order. */
+    gint loop;  /* the source loop that it mainly comes from; -1 for plain statements and functions */
+    guint copy; /* equal for the parts of one compiled copy of a source loop; counts within the function */
     guint piece; /* counts the pieces of a copy that was distributed: each piece runs all iterations */
     guint kind;  /* PaPartKind */
     guint role;  /* PaRole */
@@ -100,8 +101,9 @@ typedef struct {
     guint factor; /* iterations of `loop` in one trip; 0 if not certain */
     gint twin;    /* the same code entered in another role. Twins are neighbours, the remainder first. */
     guint range;  /* the number of the range that takes it, or 0 */
-    gboolean probed;  /* FALSE: left out by the range's mode, and kept only so that children keep their numbers */
-    guint step, bias; /* trips = sum / step + bias * entries */
+    gboolean
+        probed; /* FALSE: left out by the range's mode, and kept only so that children keep their numbers */
+    guint step, bias;   /* trips = sum / step + bias * entries */
     const char *callee; /* PA_PART_CALL: the library function */
     gint file;          /* with the lines: where the code of a part with no loop stands */
     guint first_line, last_line;
@@ -125,29 +127,30 @@ typedef struct {
     guint line, column;
     gint loop;
     const char *function;
-    const char *kind; /* "vectorization", "distribution", "unrolling", ... */
-    gboolean done;    /* FALSE: missed */
+    const char *kind;  /* "vectorization", "distribution", "unrolling", ... */
+    gboolean done;     /* FALSE: missed */
     gboolean inferred; /* read from the code; the compiler did not say it */
     const char *message;
     const char *cause; /* why it was missed, as a word of remarks/remarks.h; or "" */
     guint amount;      /* the vector bits, unroll count or number of pieces that it names; or 0 */
 } PaRemark;
 
-/* Code that was left without probes, or anything else about the build that a reader of the report must know. */
+/* Code that was left without probes, or anything else about the build that a reader of the report must know.
+ */
 typedef struct {
     const char *subject; /* a function; "" for the whole unit */
     const char *reason;
 } PaNote;
 
 typedef struct {
-    guint64 id;            /* a hash of the code and of the rest of the map */
-    const char *source;    /* the main source file, absolute */
-    const char *output;    /* the file that the user asked for, absolute */
-    const char *directory; /* where the compiler ran */
-    const char *compiler;  /* such as "gfortran 12.2.0" */
-    const char *flags;     /* the user's options that bear on the code */
-    const char *data_dir;  /* --data-dir; only the unit that a link adds has it */
-    const char *table;     /* --table: a name, or the path of a file */
+    guint64 id;             /* a hash of the code and of the rest of the map */
+    const char *source;     /* the main source file, absolute */
+    const char *output;     /* the file that the user asked for, absolute */
+    const char *directory;  /* where the compiler ran */
+    const char *compiler;   /* such as "gfortran 12.2.0" */
+    const char *flags;      /* the user's options that bear on the code */
+    const char *data_dir;   /* --data-dir; only the unit that a link adds has it */
+    const char *table;      /* --table: a name, or the path of a file */
     const char *table_text; /* the contents of that file */
     const char *ranges_file;
     gboolean with_functions;
@@ -160,10 +163,19 @@ typedef struct {
     GArray *notes;     /* PaNote */
 } PaMap;
 
+extern const RecordType map_type;
+
+/* The names of the values of PaPartKind, PaRole, PaShareKind and PaMode. */
+extern const char *const map_part_kinds[], *const map_roles[], *const map_share_kinds[], *const map_modes[];
+
 /* An empty map. Freeing it frees the lists inside its functions and parts too; those may be NULL. */
 PaMap *map_new(void);
 void map_free(PaMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PaMap, map_free)
+
+/* The bytes of a source file, or NULL if it cannot be read; and what PaFile.hash is for them. */
+GBytes *map_read_source(const char *path);
+const char *map_hash_source(GBytes *text);
 
 /* The index of a file, which is added and hashed if it is new. */
 gint map_add_file(PaMap *map, const char *path);
@@ -171,6 +183,9 @@ void map_add_note(PaMap *map, const char *subject, const char *reason);
 
 /* The map as it is embedded: a PaMapHeader and a body. */
 GBytes *map_encode(const PaMap *map);
+
+/* Checks every index, and all that this header promises of the order of loops and parts. */
+gboolean map_check(const PaMap *map, GError **error);
 
 /* Appends each map of a PA_MAP_SECTION to `maps`, with every index checked. */
 gboolean map_decode_all(GBytes *section, GPtrArray *maps, GError **error);
