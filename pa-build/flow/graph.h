@@ -18,6 +18,10 @@ typedef struct {
     FlowList *successors, *predecessors; /* by node, each neighbour once */
     FlowList order;                      /* the reachable nodes in reverse postorder */
     gint *rank;                          /* by node: its position in `order`; -1 if unreachable */
+    /* The depth-first search behind `order`. It leaves a node's first successor earliest in `order`. */
+    FlowList preorder; /* the reachable nodes as it met them */
+    gint *number;      /* by node: its position in `preorder`; -1 if unreachable */
+    gint *parent;      /* by node: where it was met from; -1 for the entry and if unreachable */
     guint *storage;
 } FlowGraph;
 

@@ -20,4 +20,7 @@ void paths_add_include(Paths *paths, const char *folder);
 /* The interned, absolute, canonical path of the file that the compiler calls `name`. */
 const char *paths_resolve(Paths *paths, const char *name);
 
+/* The same for a name that no prefix map was applied to, as in GCC's dumps and remarks. */
+const char *paths_resolve_unmapped(Paths *paths, const char *name);
+
 #endif
