@@ -3,16 +3,16 @@ ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build -I$(top_srcdir)/pa-report \
 	$(GLIB_CFLAGS) $(DW_CFLAGS) $(YAML_CFLAGS) $(XML_CFLAGS) $(CAIRO_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+## The runtime goes into users' programs, so it takes PLAIN_CFLAGS and never a sanitizer.
+PLAIN_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+AM_CFLAGS = $(PLAIN_CFLAGS) $(SANITIZER_CFLAGS)
 
 bin_PROGRAMS =
-check_PROGRAMS =
 noinst_LIBRARIES = libformat.a libbuild.a libreport.a
 libformat_a_SOURCES =
 libbuild_a_SOURCES =
 libreport_a_SOURCES =
-TESTS =
-EXTRA_DIST =
+EXTRA_DIST = .clang-format .clang-tidy docs bench
 CLEANFILES =
 
 include format/local.mk

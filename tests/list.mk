@@ -1,0 +1,2 @@
+## One line for each test file, in any order.
+e2e_tests += tests/e2e/harness.sh
