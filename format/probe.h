@@ -74,6 +74,18 @@ typedef struct {
     uint16_t twin;     /* 1: the register holds R + pa_thread.way, and way selects `record` or the next */
 } PaSite;
 
+/* A function that is measured as a whole has that part as record 0, at depth 0, with PA_EXIT_MARK. Its probes
+ * stand where %rsp points at the return address, so the flags and the red zone are dead:
+ *
+ *     first instruction   call *pa_call@GOTPCREL(%rip) ; nopl site(%rip)      after endbr64, before any label
+ *     before each ret     call *pa_return@GOTPCREL(%rip)
+ *     before a tail jump  pushq TARGET ; call *pa_tail@GOTPCREL(%rip) ; jmp ...
+ *
+ * The site is a PA_SITE_ENTER with PA_NO_REGISTER, PA_RSP, a cfa of 8 and a skip of 0. TARGET is the operand of
+ * a jump through a register or memory. For a jump to a symbol it is $0, and the jump must be unconditional and
+ * follow at once, because the runtime reads it. pa_tail pops TARGET. All three keep every register but the
+ * flags. Code of such a function that lies in no span belongs to record 0. */
+
 /* A run of machine code inside a part. Offsets count from the start of its fragment. */
 typedef struct {
     uint32_t start, end;
