@@ -1,0 +1,34 @@
+#include "model/text.h"
+
+enum { NOT_A_CHARACTER = 0xfffe, BYTE_ORDER_SWAPPED = 0xffff };
+
+static gboolean is_printable(gunichar c)
+{
+    return c == '\t' || !(g_unichar_iscntrl(c) || c == NOT_A_CHARACTER || c == BYTE_ORDER_SWAPPED);
+}
+
+gboolean text_is_clean(const char *text, gsize length)
+{
+    const char *end = text + length;
+    while (text < end && g_ascii_isprint(*text))
+        text++;
+    if (!g_utf8_validate_len(text, end - text, NULL))
+        return FALSE;
+    for (; text < end; text = g_utf8_next_char(text))
+        if (!is_printable(g_utf8_get_char(text)))
+            return FALSE;
+    return TRUE;
+}
+
+char *text_clean(const char *text, gsize length)
+{
+    if (text_is_clean(text, length))
+        return g_strndup(text, length);
+    gboolean utf8 = g_utf8_validate_len(text, length, NULL);
+    GString *clean = g_string_sized_new(length);
+    for (const char *next = text; next < text + length; next = utf8 ? g_utf8_next_char(next) : next + 1) {
+        gunichar c = utf8 ? g_utf8_get_char(next) : (guchar)*next;
+        g_string_append_unichar(clean, is_printable(c) ? c : ' ');
+    }
+    return g_string_free(clean, FALSE);
+}
