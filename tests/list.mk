@@ -1,2 +1,3 @@
 ## One line for each test file, in any order.
 e2e_tests += tests/e2e/harness.sh
+unit_tests += tests/unit/text
