@@ -12,11 +12,12 @@ noinst_LIBRARIES = libformat.a libbuild.a libreport.a
 libformat_a_SOURCES =
 libbuild_a_SOURCES =
 libreport_a_SOURCES =
-EXTRA_DIST = .clang-format .clang-tidy docs bench
+EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CHANGELOG.md bench bootstrap docs examples
 CLEANFILES =
 
 include format/local.mk
 include pa-build/local.mk
 include pa-build/runtime/local.mk
 include pa-report/local.mk
+include scripts/local.mk
 include tests/local.mk

@@ -46,5 +46,5 @@ AS_IF([test "x$enable_sanitizers" = xyes],
   [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
 AC_SUBST([SANITIZER_CFLAGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile cmake/PAProfilingConfigVersion.cmake scripts/pa-profiling.pc])
 AC_OUTPUT
