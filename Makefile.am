@@ -14,6 +14,7 @@ libbuild_a_SOURCES =
 libreport_a_SOURCES =
 EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CHANGELOG.md bench bootstrap docs examples
 CLEANFILES =
+dist_man_MANS = man/pa-build.1 man/pa-report.1 man/pa-ranges.5
 
 include format/local.mk
 include pa-build/local.mk
