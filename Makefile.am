@@ -21,4 +21,5 @@ include pa-build/local.mk
 include pa-build/runtime/local.mk
 include pa-report/local.mk
 include scripts/local.mk
+include tables/local.mk
 include tests/local.mk
