@@ -1,0 +1,36 @@
+## What probed programs link: shared, and an archive for -static. It runs between any two of their instructions,
+## so it keeps off the vector registers, calls no string function of libc, and binds its symbols when loaded.
+pkglib_LTLIBRARIES = pa-build/runtime/libpa-runtime.la
+pa_build_runtime_libpa_runtime_la_SOURCES = \
+	format/data.h \
+	pa-build/runtime/calls.c pa-build/runtime/calls.h \
+	pa-build/runtime/cells.c pa-build/runtime/cells.h \
+	pa-build/runtime/counters.c pa-build/runtime/counters.h \
+	pa-build/runtime/folder.c pa-build/runtime/folder.h \
+	pa-build/runtime/functions.c pa-build/runtime/functions.h \
+	pa-build/runtime/layout.h \
+	pa-build/runtime/life.c pa-build/runtime/life.h \
+	pa-build/runtime/module.c pa-build/runtime/module.h \
+	pa-build/runtime/path.c pa-build/runtime/path.h \
+	pa-build/runtime/process.c pa-build/runtime/process.h \
+	pa-build/runtime/records.h \
+	pa-build/runtime/sampler.c pa-build/runtime/sampler.h \
+	pa-build/runtime/slow.c pa-build/runtime/slow.h \
+	pa-build/runtime/stubs.S \
+	pa-build/runtime/sys.c pa-build/runtime/sys.h \
+	pa-build/runtime/text.c pa-build/runtime/text.h \
+	pa-build/runtime/thread.c pa-build/runtime/thread.h \
+	pa-build/runtime/timing.c pa-build/runtime/timing.h \
+	pa-build/runtime/trace.c pa-build/runtime/trace.h \
+	pa-build/runtime/unwind.c pa-build/runtime/unwind.h
+pa_build_runtime_libpa_runtime_la_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build $(DW_CFLAGS)
+pa_build_runtime_libpa_runtime_la_CFLAGS = $(PLAIN_CFLAGS) -fPIC -fvisibility=hidden -mgeneral-regs-only \
+	-ffreestanding -fno-strict-aliasing -fno-stack-protector -fasynchronous-unwind-tables
+pa_build_runtime_libpa_runtime_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete -Wl,-z,now
+
+## Libtool's own description of the library would name the folder of a moved install.
+install-exec-hook:
+	rm -f '$(DESTDIR)$(pkglibdir)/libpa-runtime.la'
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(pkglibdir)'/libpa-runtime.*

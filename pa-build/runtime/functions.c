@@ -1,0 +1,163 @@
+/* Both tables only grow, and an element is whole before it is linked in, so samples read them with no lock.
+ */
+#include "runtime/functions.h"
+
+#include "runtime/module.h"
+#include "runtime/process.h"
+
+enum { BUCKETS = 4096, GRANULE = 1024, BLOCK = 1 << 20, MAX_SLOTS = PA_RECORDS_SIZE / PA_RECORD_SIZE };
+
+typedef struct Function {
+    PaKnownFunction known;
+    uint32_t record_count;
+    struct Function *next;
+    const PaCode *code; /* with `module`: where it was last loaded */
+    uint64_t module;
+} Function;
+
+typedef struct {
+    const Function *function;
+    uint64_t module;
+    uintptr_t start;
+    uint32_t size, span_count;
+    PaSpan spans[];
+} Fragment;
+
+/* Lists a fragment under one granule of the addresses that it covers. */
+typedef struct Cover {
+    const Fragment *fragment;
+    struct Cover *next;
+} Cover;
+
+static struct {
+    char *free;
+    size_t left;
+    uint32_t slots;
+    bool full;
+    Function *by_identity[BUCKETS];
+    Cover *by_address[BUCKETS];
+} functions;
+
+static void *allocate(size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size > functions.left) {
+        char *block = pa_sys_reserve(NULL, size + BLOCK);
+        if (!block)
+            return NULL;
+        functions.free = block;
+        functions.left = size + BLOCK;
+    }
+    functions.left -= size;
+    functions.free += size;
+    return functions.free - size;
+}
+
+static void add_fragment(const Function *function, const PaFragment *from)
+{
+    Fragment *fragment = allocate(sizeof *fragment + from->span_count * sizeof(PaSpan));
+    if (!fragment || !from->size)
+        return;
+    fragment->function = function;
+    fragment->module = function->module;
+    fragment->start = (uintptr_t)pa_functions_follow(&from->start);
+    fragment->size = from->size;
+    fragment->span_count = from->span_count;
+    pa_sys_copy(fragment->spans, pa_functions_follow(&from->spans), from->span_count * sizeof(PaSpan));
+    for (uintptr_t at = fragment->start / GRANULE; at <= (fragment->start + from->size - 1) / GRANULE; at++) {
+        Cover *cover = allocate(sizeof *cover);
+        if (!cover)
+            return;
+        cover->fragment = fragment;
+        cover->next = functions.by_address[at % BUCKETS];
+        __atomic_store_n(&functions.by_address[at % BUCKETS], cover, __ATOMIC_RELEASE);
+    }
+}
+
+static Function *find_or_add(const PaCode *code)
+{
+    uint64_t map = ((const PaMapHeader *)pa_functions_follow(&code->map))->id;
+    Function **bucket = &functions.by_identity[(map + code->index) % BUCKETS];
+    for (Function *function = *bucket; function; function = function->next)
+        if (function->known.map == map && function->known.index == code->index &&
+            function->record_count == code->record_count)
+            return function;
+    Function *function =
+        functions.slots + code->record_count <= MAX_SLOTS ? allocate(sizeof *function) : NULL;
+    if (!function)
+        return NULL;
+    function->known.map = map;
+    function->known.index = code->index;
+    function->known.slot = functions.slots;
+    function->record_count = code->record_count;
+    function->next = *bucket;
+    functions.slots += code->record_count;
+    __atomic_store_n(bucket, function, __ATOMIC_RELEASE);
+    return function;
+}
+
+void pa_functions_add(const PaCode *code, bool whole)
+{
+    uint64_t *word = pa_functions_follow(&code->word);
+    PaModule module;
+    pa_module_find((uintptr_t)pa_functions_follow(&code->fragments[0].start), &module);
+    pa_thread_lock();
+    /* A function with no room counts on in the dummy zone, which then no longer catches every first probe. So
+     * none is added after it. */
+    Function *function = functions.full ? NULL : find_or_add(code);
+    if (function) {
+        function->known.whole |= whole;
+        if (function->code != code || function->module != module.identity) {
+            function->code = code;
+            function->module = module.identity;
+            for (uint32_t i = 0; i < code->fragment_count; i++)
+                add_fragment(function, &code->fragments[i]);
+        }
+        __atomic_store_n(word, PA_DUMMY_SIZE + (uint64_t)function->known.slot * PA_RECORD_SIZE,
+                         __ATOMIC_RELEASE);
+    } else {
+        functions.full = true;
+        pa_process_lose(PA_LOSS_RECORDS);
+    }
+    pa_thread_unlock();
+}
+
+static void locate_in(const Fragment *fragment, uint32_t offset, PaPlace *place)
+{
+    place->function = &fragment->function->known;
+    place->record = place->function->whole ? 0 : -1;
+    uint32_t low = 0, high = fragment->span_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (fragment->spans[middle].end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const PaSpan *span = &fragment->spans[low];
+    if (low == fragment->span_count || offset < span->start)
+        return;
+    place->record = (int32_t)span->record;
+    place->instruction = span->instruction;
+    place->offset = span->instruction < 0 ? 0 : offset - span->start;
+}
+
+void pa_functions_locate(uintptr_t address, PaPlace *place)
+{
+    place->function = NULL;
+    place->record = place->instruction = -1;
+    place->offset = 0;
+    const Cover *cover =
+        __atomic_load_n(&functions.by_address[address / GRANULE % BUCKETS], __ATOMIC_ACQUIRE);
+    for (; cover; cover = cover->next) {
+        const Fragment *fragment = cover->fragment;
+        if (address - fragment->start >= fragment->size)
+            continue;
+        PaModule module;
+        pa_module_find(address, &module);
+        if (module.identity == fragment->module) {
+            locate_in(fragment, address - fragment->start, place);
+            return;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* The probed functions that have run: the slots of their records, and which part holds an address. What is
+ * needed is copied, so that a library may be unloaded at any time. To be called aside. */
+#ifndef PA_RUNTIME_FUNCTIONS_H
+#define PA_RUNTIME_FUNCTIONS_H
+
+#include "runtime/thread.h"
+
+/* The target of a PaOffset. */
+static inline void *pa_functions_follow(const PaOffset *offset)
+{
+    return (char *)offset + *offset;
+}
+
+typedef struct {
+    uint64_t map;
+    uint32_t index;
+    uint32_t slot; /* of record 0 */
+    bool whole;    /* record 0 is the function itself */
+} PaKnownFunction;
+
+typedef struct {
+    const PaKnownFunction *function; /* NULL if the code has no probes, or none of them has run */
+    int32_t record;                  /* -1 outside its parts */
+    int32_t instruction;             /* as in PaSpan */
+    uint32_t offset;                 /* from that instruction */
+} PaPlace;
+
+/* Sets the function's word, unless there is no room for its records. A function that is loaded again gets
+ * the slots that it had. */
+void pa_functions_add(const PaCode *code, bool whole);
+
+void pa_functions_locate(uintptr_t address, PaPlace *place);
+
+#endif

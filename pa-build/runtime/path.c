@@ -1,0 +1,151 @@
+#include "runtime/path.h"
+
+#include "runtime/cells.h"
+#include "runtime/functions.h"
+#include "runtime/module.h"
+#include "runtime/timing.h"
+
+enum { MAX_FRAMES = 64 };
+
+typedef struct {
+    uint64_t low, high; /* the stack pointer, and the caller's; equal if that is not known */
+    uintptr_t function;
+    PaPlace place;
+    int32_t slot; /* of the innermost part that runs in it, or -1 */
+} Frame;
+
+typedef struct {
+    Frame frames[MAX_FRAMES];
+    int count;
+} Path;
+
+/* Reads frames until one reaches up to the address `until`. */
+static void read_path(const PaThreadState *thread, PaCursor *cursor, uint64_t until, Path *path)
+{
+    path->count = 0;
+    for (bool more = true; more && path->count < MAX_FRAMES;) {
+        Frame *frame = &path->frames[path->count++];
+        uintptr_t address = pa_unwind_address(cursor);
+        pa_functions_locate(address, &frame->place);
+        frame->slot =
+            frame->place.record < 0 ? -1 : (int32_t)frame->place.function->slot + frame->place.record;
+        /* After a fork, parts of the callers may have no record yet. */
+        if (frame->slot >= 0 && !thread->records[frame->slot].map)
+            frame->slot = -1;
+        frame->low = cursor->registers[PA_DWARF_RSP];
+        more = pa_unwind_step(cursor);
+        frame->high = cursor->registers[PA_DWARF_RSP];
+        frame->function = cursor->function ? cursor->function : address;
+        more = more && !(frame->low < until && until <= frame->high);
+    }
+}
+
+static bool holds(const Frame *frame, const PaEntry *entry)
+{
+    return frame->low < entry->frame && entry->frame <= frame->high;
+}
+
+/* The frame of the innermost timed entry; the number of frames if there is none or it was not reached. */
+static int find_top(const PaThreadState *thread, const Path *path)
+{
+    int at = 0;
+    while (at < path->count &&
+           !(thread->depth && holds(&path->frames[at], &thread->entries[thread->depth - 1])))
+        at++;
+    return at;
+}
+
+/* An exception or longjmp may have ended an entry, and other calls have taken its place on the stack since.
+ */
+static int drop_replaced(PaThreadState *thread, const Path *path)
+{
+    for (;;) {
+        int top = find_top(thread, path);
+        if (top == path->count)
+            return top;
+        const PaKnownFunction *function = path->frames[top].place.function;
+        uint32_t slot = thread->entries[thread->depth - 1].slot;
+        if (function && function->slot == slot - thread->records[slot].record)
+            return top;
+        pa_timing_pop(thread, false);
+    }
+}
+
+/* A part that was short may be having a long entry. Without it on the stack, its total would lack the timed
+ * entries inside it. */
+static void adopt_one(PaThreadState *thread, const Path *path, int top)
+{
+    uint32_t position = thread->depth - 1;
+    for (int at = top + 1; at < path->count; at++) {
+        const Frame *frame = &path->frames[at];
+        if (frame->high <= frame->low || frame->low < path->frames[at - 1].low)
+            return;
+        while (position && thread->entries[position - 1].frame <= frame->low)
+            position--;
+        const PaRecord *record = frame->slot < 0 ? NULL : &thread->records[frame->slot];
+        if (!record || record->exit != PA_EXIT_MARK || pa_record_is_open(record))
+            continue;
+        const PaEntry *outer = position ? &thread->entries[position - 1] : NULL;
+        bool shared = outer && holds(frame, outer);
+        if (!shared || outer->depth < record->depth)
+            pa_timing_adopt(thread, position, shared ? outer->frame : frame->high, frame->slot);
+        return;
+    }
+}
+
+/* Follows the parts of frames `outer` down to `inner` from the innermost timed entry. */
+static uint32_t descend(PaThreadState *thread, const Path *path, int outer, int inner)
+{
+    uint32_t node = thread->header->top;
+    for (int at = outer < path->count ? outer : path->count - 1; node && at >= inner; at--) {
+        int32_t slot = path->frames[at].slot;
+        if (slot < 0)
+            continue;
+        /* In the timed entry's own frame, code of an outer part is only the edge of the entry. */
+        const PaEntry *top = at == outer ? &thread->entries[thread->depth - 1] : NULL;
+        if (!top || thread->records[slot].depth > top->depth)
+            node = pa_cells_child(thread, node, slot);
+    }
+    return node;
+}
+
+static uint64_t top_frame(const PaThreadState *thread)
+{
+    return thread->depth ? thread->entries[thread->depth - 1].frame : 0;
+}
+
+PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
+{
+    Path path;
+    pa_timing_unwind_below(thread, cursor->registers[PA_DWARF_RSP] + 1);
+    read_path(thread, cursor, pa_timing_within_budget(thread) ? 0 : top_frame(thread), &path);
+    int top = drop_replaced(thread, &path);
+    if (top < path.count && !thread->entries[thread->depth - 1].glance)
+        adopt_one(thread, &path, top);
+
+    const Frame *innermost = NULL;
+    for (int at = top < path.count ? top : top - 1; at >= 0; at--) {
+        if (path.frames[at].slot >= 0) {
+            innermost = &path.frames[at];
+            pa_timing_look_again(thread, innermost->slot);
+        }
+    }
+    uint32_t holder = thread->header->top, node = descend(thread, &path, top, 0);
+    if (node == PA_ROOT) {
+        uintptr_t address = path.frames[0].function;
+        uint32_t module = pa_module_cell(thread, &address);
+        return pa_cells_get(thread, PA_CELL_OUTSIDE, holder, module, address);
+    }
+    uint64_t place = (uint64_t)UINT32_MAX << 32;
+    if (innermost)
+        place = (uint64_t)innermost->place.instruction << 32 | innermost->place.offset;
+    return node ? pa_cells_get(thread, PA_CELL_SAMPLE, holder, node, place) : NULL;
+}
+
+uint32_t pa_path_callers(PaThreadState *thread, PaCursor *cursor)
+{
+    Path path;
+    read_path(thread, cursor, top_frame(thread), &path);
+    int top = find_top(thread, &path);
+    return path.count > 1 ? descend(thread, &path, top, 1) : 0;
+}

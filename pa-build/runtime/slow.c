@@ -1,0 +1,252 @@
+#include "runtime/slow.h"
+
+#include "runtime/calls.h"
+#include "runtime/cells.h"
+#include "runtime/functions.h"
+#include "runtime/life.h"
+#include "runtime/path.h"
+#include "runtime/process.h"
+#include "runtime/records.h"
+#include "runtime/sampler.h"
+#include "runtime/timing.h"
+
+enum {
+    NOP_OFFSET = 3, /* where the displacement stands in the nop that names a site */
+    NESTED_GRANT = 64,
+    CHORE_TICKS = 1 << 26,
+    WORTH_PLACING = 16, /* untimed entries that one look stands for */
+};
+
+typedef struct {
+    PaSaved *saved;
+    const PaSite *site;
+    const PaCode *code;
+    PaThreadState *thread;
+    uintptr_t outer; /* pa_thread.busy of the slow path that a signal handler interrupted, or 0 */
+    PaSpot spot;
+    uint32_t callers;
+} Visit;
+
+static uint64_t stack_at_call(const PaSaved *saved)
+{
+    return (uintptr_t)(saved + 1);
+}
+
+/* False if the thread has no memory. A handler that left the runtime by longjmp has not cleared `busy`, which
+ * shows when the stack is no deeper than it was then. */
+static bool begin(Visit *visit, PaSaved *saved)
+{
+    uintptr_t here = stack_at_call(saved), outer = pa_thread.busy;
+    if (outer && here >= outer && !pa_thread.aside && !pa_thread_on_other_stack(here, outer))
+        outer = 0;
+    pa_thread.busy = outer ? outer : here;
+    pa_sys_order();
+    visit->saved = saved;
+    visit->outer = outer;
+    visit->thread = pa_thread.state && *pa_process.same_process ? pa_thread.state : pa_life_start();
+    if (!visit->thread)
+        pa_thread.busy = outer;
+    else if (!outer)
+        pa_timing_pause(visit->thread);
+    return visit->thread;
+}
+
+static void do_chores(void *unused)
+{
+    (void)unused;
+    pa_process_calibrate();
+    pa_sampler_install();
+}
+
+static void end(const Visit *visit)
+{
+    PaThreadState *thread = visit->thread;
+    if (visit->outer)
+        return;
+    uint64_t age = thread->header->clock - thread->began;
+    if (age > thread->next_chores) {
+        /* While the thread is young, each doubling of its age improves the clock's rate. */
+        thread->next_chores = age + (age < CHORE_TICKS ? age + CHORE_TICKS / 64 : CHORE_TICKS);
+        pa_thread_aside(do_chores, NULL);
+    }
+    pa_timing_resume(thread);
+    pa_thread.busy = 0;
+}
+
+static void add_function(void *argument)
+{
+    const Visit *visit = argument;
+    pa_functions_add(visit->code, visit->site->depth == 0 && visit->site->kind == PA_SITE_ENTER);
+}
+
+/* Fills in the site and the spot. False if the function's records have no slots. */
+static bool locate(Visit *visit)
+{
+    const unsigned char *nop = visit->saved->return_address;
+    const unsigned char *bytes = nop + NOP_OFFSET;
+    uint32_t distance = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    const PaSite *site = visit->site = (const PaSite *)(bytes + 4 + (int32_t)distance);
+    visit->code = pa_functions_follow(&site->function);
+    const volatile uint64_t *word = pa_functions_follow(&visit->code->word);
+    if (!*word && !(pa_process.header->loss & PA_LOSS_RECORDS))
+        pa_thread_aside(add_function, visit);
+
+    PaSpot *spot = &visit->spot;
+    spot->mark =
+        site->frame == PA_RSP ? stack_at_call(visit->saved) + site->skip : visit->saved->registers[PA_RBP];
+    spot->frame = spot->mark + site->cfa;
+    spot->depth = site->depth;
+    spot->record = site->record;
+    spot->slot = (*word - PA_DUMMY_SIZE) / PA_RECORD_SIZE + site->record;
+    return *word != 0;
+}
+
+/* Puts the true R into the probe's register. Returns whether the probe had it already. */
+static bool correct_base(Visit *visit)
+{
+    if (visit->site->base == PA_NO_REGISTER)
+        return true;
+    PaSpot *spot = &visit->spot;
+    uint64_t *base = &visit->saved->registers[visit->site->base];
+    uint64_t truth = (uintptr_t)&visit->thread->records[spot->slot - spot->record], way = *base - truth;
+    bool right = way == 0 || (visit->site->twin && way == PA_RECORD_SIZE);
+    if (!right)
+        way = visit->site->twin ? pa_thread.words.way : 0;
+    *base = truth + way;
+    spot->slot += way / PA_RECORD_SIZE;
+    spot->record += way / PA_RECORD_SIZE;
+    return right;
+}
+
+static void find_callers(void *argument)
+{
+    static const unsigned char order[PA_DWARF_PC] = {0, 2, 1, 3, 6, 7, 5, 4, 8, 9, 10, 11, 12, 13, 14, 15};
+    Visit *visit = argument;
+    PaCursor cursor;
+    for (unsigned i = 0; i < PA_DWARF_PC; i++)
+        cursor.registers[i] = visit->saved->registers[order[i]];
+    cursor.registers[PA_DWARF_RSP] = stack_at_call(visit->saved);
+    cursor.registers[PA_DWARF_PC] = (uintptr_t)visit->saved->return_address;
+    cursor.interrupted = false;
+    cursor.readable = 0;
+    visit->callers = pa_path_callers(visit->thread, &cursor);
+}
+
+/* The entry that ends a countdown stands for all that the countdown let pass. */
+static void enter(Visit *visit)
+{
+    PaThreadState *thread = visit->thread;
+    const PaRecord *record = &thread->records[visit->spot.slot];
+    pa_timing_unwind(thread, &visit->spot, visit->spot.depth);
+    uint32_t passed = record->grant + (record->exit == PA_EXIT_NONE);
+    visit->callers = pa_thread.frame == visit->spot.frame ? thread->header->top : 0;
+    if (!visit->callers && passed >= WORTH_PLACING && pa_timing_within_budget(thread))
+        pa_thread_aside(find_callers, visit);
+    uint32_t node =
+        pa_cells_child(thread, visit->callers ? visit->callers : thread->header->top, visit->spot.slot);
+    if (passed && node) {
+        PaCell *cell =
+            pa_cells_get(thread, PA_CELL_SIGHTING, pa_timing_holder(thread), node, visit->callers != 0);
+        if (cell)
+            cell->values[0] += passed;
+    }
+    pa_timing_enter(thread, &visit->spot, node);
+}
+
+/* A trip with no entry before it: the loop was entered before a fork, or in another thread. */
+static void join(Visit *visit, PaRecord *record)
+{
+    PaThreadState *thread = visit->thread;
+    pa_timing_unwind(thread, &visit->spot, visit->spot.depth);
+    pa_timing_adopt(thread, thread->depth, visit->spot.frame, visit->spot.slot);
+    record->covered += pa_record_is_open(record);
+}
+
+static PaRecord *record_of(const Visit *visit)
+{
+    PaRecord *record = &visit->thread->records[visit->spot.slot];
+    if (!record->map) {
+        const PaMapHeader *map = pa_functions_follow(&visit->code->map);
+        PaRecordName name = {map->id, visit->code->index, visit->spot.record, visit->site->depth,
+                             visit->site->exit};
+        pa_records_name(visit->thread, visit->spot.slot, &name);
+    }
+    return record;
+}
+
+/* `counted` is false if the probe counted in memory that was not yet its record. */
+static void dispatch(Visit *visit, bool counted)
+{
+    PaSiteKind kind = visit->site->kind;
+    if (kind == PA_SITE_UNWOUND) {
+        if (!visit->outer)
+            pa_timing_unwind(visit->thread, &visit->spot, visit->spot.depth + 1U);
+        return;
+    }
+    bool first = !visit->thread->records[visit->spot.slot].map;
+    PaRecord *record = record_of(visit);
+    if (!counted && kind != PA_SITE_LEAVE)
+        pa_sys_add(kind == PA_SITE_ENTER ? &record->front.down : &record->front.ticks, -1);
+    if (visit->outer) {
+        /* The interrupted slow path owns the stack of timed entries, so a handler's parts are only counted.
+         */
+        if (kind == PA_SITE_ENTER && record->front.down < 0) {
+            pa_sys_add(&record->granted, NESTED_GRANT);
+            pa_sys_add(&record->front.down, NESTED_GRANT);
+        }
+    } else if (kind == PA_SITE_ENTER) {
+        enter(visit);
+    } else if (kind == PA_SITE_LEAVE) {
+        pa_timing_leave(visit->thread, &visit->spot);
+    } else if (first) {
+        join(visit, record);
+    }
+}
+
+void pa_slow_probe(PaSaved *saved)
+{
+    Visit visit;
+    if (!begin(&visit, saved))
+        return;
+    if (locate(&visit))
+        dispatch(&visit, correct_base(&visit));
+    end(&visit);
+}
+
+void pa_slow_call(PaSaved *saved)
+{
+    Visit visit;
+    if (!begin(&visit, saved))
+        return;
+    if (locate(&visit)) {
+        PaRecord *record = record_of(&visit);
+        pa_calls_link(visit.thread, visit.code, visit.spot.slot, (const uint64_t *)&saved->return_address);
+        pa_sys_add(&record->front.down, -1);
+        if (record->front.down < 0)
+            dispatch(&visit, true);
+    }
+    end(&visit);
+}
+
+static void leave_function(PaSaved *saved, uint64_t frame)
+{
+    Visit visit;
+    if (!begin(&visit, saved))
+        return;
+    if (!visit.outer) {
+        pa_timing_unwind_below(visit.thread, frame);
+        while (pa_thread.frame == frame)
+            pa_timing_pop(visit.thread, true);
+    }
+    end(&visit);
+}
+
+void pa_slow_return(PaSaved *saved)
+{
+    leave_function(saved, stack_at_call(saved) + 8);
+}
+
+void pa_slow_tail(PaSaved *saved)
+{
+    leave_function(saved, stack_at_call(saved) + 16);
+}

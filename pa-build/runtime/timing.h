@@ -1,0 +1,47 @@
+/* The stack of timed entries, and the choice of which entries to time. The clock is always charged to the
+ * innermost timed entry, or to the runtime itself. The caller has set pa_thread.busy. */
+#ifndef PA_RUNTIME_TIMING_H
+#define PA_RUNTIME_TIMING_H
+
+#include "runtime/thread.h"
+
+/* Where a probe stands. */
+typedef struct {
+    uint64_t frame; /* the canonical frame address */
+    uint64_t mark;  /* the value of the frame register */
+    uint32_t slot;
+    uint16_t record, depth;
+} PaSpot;
+
+/* Charge the program up to now, and the runtime from then to the call of pa_timing_resume. */
+void pa_timing_pause(PaThreadState *thread);
+void pa_timing_resume(PaThreadState *thread);
+
+/* Whether the runtime has taken less than its share of the thread's time. */
+bool pa_timing_within_budget(const PaThreadState *thread);
+
+/* The node of the innermost timed entry that is more than a glance. */
+uint32_t pa_timing_holder(const PaThreadState *thread);
+
+/* Ends the entries of frames below `spot`, and those of its frame that are at `depth` or deeper. */
+void pa_timing_unwind(PaThreadState *thread, const PaSpot *spot, unsigned depth);
+
+/* Ends the entries of frames below an address. */
+void pa_timing_unwind_below(PaThreadState *thread, uint64_t frame);
+
+/* Ends the innermost entry. `seen` is false if it really ended at some unknown time before. */
+void pa_timing_pop(PaThreadState *thread, bool seen);
+
+/* Times an entry whose countdown ran out, and sets the next countdown. `node` may be 0: then it is not timed.
+ */
+void pa_timing_enter(PaThreadState *thread, const PaSpot *spot, uint32_t node);
+
+void pa_timing_leave(PaThreadState *thread, const PaSpot *spot);
+
+/* Starts to time an entry of a PA_EXIT_MARK part that is under way, as element `position` of the stack. */
+void pa_timing_adopt(PaThreadState *thread, uint32_t position, uint64_t frame, uint32_t slot);
+
+/* Makes the part's next entry take the slow path. */
+void pa_timing_look_again(PaThreadState *thread, uint32_t slot);
+
+#endif
