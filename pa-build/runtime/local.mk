@@ -25,7 +25,7 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 	pa-build/runtime/unwind.c pa-build/runtime/unwind.h
 pa_build_runtime_libpa_runtime_la_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build $(DW_CFLAGS)
 pa_build_runtime_libpa_runtime_la_CFLAGS = $(PLAIN_CFLAGS) -fPIC -fvisibility=hidden -mgeneral-regs-only \
-	-ffreestanding -fno-strict-aliasing -fno-stack-protector -fasynchronous-unwind-tables
+	-ffreestanding -fno-strict-aliasing -fno-stack-protector -ftls-model=initial-exec -fasynchronous-unwind-tables
 pa_build_runtime_libpa_runtime_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete -Wl,-z,now
 
 ## Libtool's own description of the library would name the folder of a moved install.
