@@ -7,12 +7,12 @@
 # line @PA_PROFILING_RULES@ in the top Makefile.am or Makefile.in.
 #
 # PA_RANGES names the ranges file, by default pa-ranges.txt at the top of the source tree if there is one.
-# PA_BUILD_OPTIONS holds more options of pa-build.
+# PA_BUILD_FLAGS holds more options of pa-build.
 
 AC_DEFUN([PA_ENABLE_PROFILING],
 [AC_ARG_ENABLE([pa-profiling], [AS_HELP_STRING([--enable-pa-profiling], [build with the loop probes of PA Profiling])])
 AC_ARG_VAR([PA_RANGES], [with --enable-pa-profiling, the ranges file])
-AC_ARG_VAR([PA_BUILD_OPTIONS], [with --enable-pa-profiling, more options of pa-build])
+AC_ARG_VAR([PA_BUILD_FLAGS], [with --enable-pa-profiling, more options of pa-build])
 AC_SUBST([PA_PROFILING_RULES])
 m4_ifdef([AM_SUBST_NOTMAKE], [AM_SUBST_NOTMAKE([PA_PROFILING_RULES])])
 AS_IF([test "x${enable_pa_profiling-no}" != xno],
@@ -40,9 +40,9 @@ AS_IF([test -n "$PA_RANGES"],
 
 dnl The same command as pa-profiling.mk makes, so that neither undoes the other.
 "$pa_share/scripts/pa-switch" on \
-  "'$pa_build' --data-dir '$pa_here/pa-data' ${pa_ranges:+--ranges \"$pa_ranges\"} $PA_BUILD_OPTIONS" '' ||
+  "'$pa_build' --data-dir '$pa_here/pa-data' ${pa_ranges:+--ranges \"$pa_ranges\"} $PA_BUILD_FLAGS" '' ||
   AC_MSG_ERROR([could not switch the build])
 PA_PROFILING_RULES="PA_PROFILING = 1
 PA_RANGES = $PA_RANGES
-PA_BUILD_OPTIONS = $PA_BUILD_OPTIONS
+PA_BUILD_FLAGS = $PA_BUILD_FLAGS
 include `echo "$pa_share" | sed 's/ /\\\\ /g'`/mk/pa-profiling.mk"])

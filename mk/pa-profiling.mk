@@ -44,10 +44,6 @@ pa_option = $(if $2,$1 $(call pa_quote,$2))
 pa_make = $(MAKE) --no-print-directory -f $(firstword $(pa_makefiles)) -f $(call pa_quote,$(pa_self))
 pa_database = LC_ALL=C $(pa_make) -npq $(MAKEOVERRIDES) .pa-profiling-query 2> /dev/null
 
-# Objects that the Makefile keeps outside its own folder, which pa-switch would not find by itself.
-pa_outside_objects = $(filter-out /usr/% /lib/% $(CURDIR)/%,\
-	$(shell $(pa_database) | sed -nE 's,^((\.\.)?/[^ :%]*\.l?o):.*,\1,p'))
-
 pa_test_goal = $(firstword $(sort $(shell $(pa_database) | \
 	sed -nE '/^$(pa_hash) Not a target/{n;d;}; s/^(check|test)::?( [^=]*)?$$/\1/p')))
 
@@ -62,7 +58,8 @@ pa_unreached = $(foreach variable,$(PA_COMPILER_VARS),$(if $($(variable)),\
 
 define pa_prefix_variable
 ifeq ($$(origin $1),command line)
-MAKEOVERRIDES += $1=$$(subst $$(pa_space),\ ,pa-wrap $$($1))
+pa_override_$1 := $1=$$(subst $$(pa_space),\ ,pa-wrap $$($1))
+MAKEOVERRIDES += $$(pa_override_$1)
 endif
 override $1 := pa-wrap $$($1)
 endef
@@ -73,7 +70,7 @@ $(if $(findstring :,$(CURDIR)),$(error pa-profiling: a folder with a colon in it
 export PA_PROFILING
 ifndef PA_WRAPPER
 export PA_WRAPPER := $$(call pa_quote,$$(call pa_program,pa-build)) $$(call pa_option,--data-dir,$$(CURDIR)/pa-data) \
-	$$(call pa_option,--ranges,$$(pa_ranges)) $$(PA_BUILD_OPTIONS)
+	$$(call pa_option,--ranges,$$(pa_ranges)) $$(PA_BUILD_FLAGS)
 endif
 $$(call pa_switch,on $$(call pa_quote,$$(PA_WRAPPER)) '$$(pa_names)')
 override PATH := $$(CURDIR)/.pa-profiling/bin:$$(PATH)
@@ -82,7 +79,7 @@ $$(foreach variable,$$(pa_unreached),$$(eval $$(call pa_prefix_variable,$$(varia
 endef
 
 pa_switch = $(if $(pa_dry_run),,$(call pa_shell,\
-	$(call pa_script,pa-switch) $1 $(PA_OBJECT_DIRS) $(pa_outside_objects),could not switch the build))
+	PA_DATABASE=$(call pa_quote,$(pa_database)) $(call pa_script,pa-switch) $1 $(PA_OBJECT_DIRS),could not switch the build))
 
 define pa_set_up
 pa_self := $$(shell $$(pa_find_self))
@@ -97,7 +94,7 @@ endef
 
 # --- The targets
 
-pa_settings = PA_REPEAT PA_EVENTS PA_REPORT_OPTIONS PA_RELEASE PA_ARCHIVE_DIR PA_BASELINE PA_FAIL_ON PA_WAIVE
+pa_settings = PA_REPEAT PA_EVENTS PA_REPORT_FLAGS PA_RELEASE PA_ARCHIVE_DIR PA_BASELINE PA_FAIL_ON PA_WAIVE
 pa_command = $(if $(PA_RUN),$(SHELL) -c $(call pa_quote,$(PA_RUN)),$(pa_make) -k $(or $(pa_test_goal),\
 	$(error pa-profiling: there is no target check or test, so set PA_RUN to the command to measure)))
 # If the default goal runs the tests, building it first would run them twice, and a failure would cost the report.

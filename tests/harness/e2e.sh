@@ -7,7 +7,7 @@ BUILD_DIR=$PWD
 # shellcheck disable=SC2034 # for the test files
 PREFIX=$(readlink -f stage/prefix)
 RESULTS=pa-results
-PATH=$BUILD_DIR/stage/bin:$BUILD_DIR/tests/harness:$PATH
+PATH=$(readlink -f stage/bin):$BUILD_DIR/tests/harness:$PATH
 # Neither the caller's settings nor those of the make that runs the tests may reach a case.
 unset "${!PA_@}" MAKEFLAGS MFLAGS MAKELEVEL CC CXX FC CFLAGS CXXFLAGS FFLAGS CPPFLAGS LDFLAGS
 export LC_ALL=C.UTF-8
