@@ -1,0 +1,276 @@
+#include "driver/job.h"
+
+#include "ranges/ranges.h"
+#include "remarks/remarks.h"
+#include "unit/unit.h"
+
+#include <string.h>
+
+#define PREFIX_MAPS "-fdebug-prefix-map=*", "-ffile-prefix-map=*"
+#define CONVENTIONS                                                                                          \
+    "-ffixed-*", "-fcall-saved-*", "-fcall-used-*", "-fnon-call-exceptions", "-fasync-exceptions",           \
+        "-enable-ipra*", "--enable-ipra*"
+#define FORTRAN_FORMS "-ffixed-form", "-ffixed-line-length*"
+
+static const char *describe_flags(const Words *command)
+{
+    g_autoptr(Words) flags = words_new(LIST(""));
+    words_pick(flags, command, LIST("-mllvm ", "--param ", "--param=*", "-O*", "-f*", "-m*", "-std=*"));
+    words_remove(flags, LIST(PREFIX_MAPS, "-fmacro-prefix-map=*", "-fdiagnostics-*", "-fno-diagnostics-*",
+                             "-fcolor-diagnostics", "-fno-color-diagnostics", "-fmessage-length=*",
+                             "-fopt-info*", "-fdump-*", "-fsave-optimization-record*",
+                             "-foptimization-record-*", "-fresolution=*", "-fltrans*"));
+    g_array_remove_index(flags, 0);
+    g_autofree char *text = words_quote(flags);
+    return g_intern_string(text);
+}
+
+static const char *in_directory(const Job *job, const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, job->map->directory);
+    return g_intern_string(whole);
+}
+
+Job *job_new(Session *session, const Options *options, PlanFamily family, const Words *command,
+             const Words *step, GError **error)
+{
+    PaMap *map = options_new_map(options, error);
+    if (!map)
+        return NULL;
+    Job *job = g_new0(Job, 1);
+    *job = (Job){.session = session, .options = options, .family = family, .map = map};
+    job->settings = words_new(LIST(""));
+    job->paths = paths_new(map->directory);
+    job->remarks = g_array_new(FALSE, TRUE, sizeof(Remark));
+    job_add_settings(job, step);
+    map->flags = describe_flags(command);
+    const char *output = words_value(command, "-o ");
+    if (output || !words_find(command, LIST("-c")))
+        map->output = in_directory(job, output ? output : "a.out");
+    return job;
+}
+
+void job_free(Job *job)
+{
+    map_free(job->map);
+    g_array_unref(job->settings);
+    paths_free(job->paths);
+    g_clear_pointer(&job->outline, outline_free);
+    g_array_unref(job->remarks);
+    g_clear_pointer(&job->assembler, g_array_unref);
+    g_free(job);
+}
+
+void job_add_settings(Job *job, const Words *words)
+{
+    for (guint i = 1; i < words->len; i++) {
+        const char *word = WORD(words, i);
+        if (words_match(word, LIST(PREFIX_MAPS))) {
+            paths_add_prefix_map(job->paths, strchr(word, '=') + 1);
+            words_add(job->settings, LIST(word));
+        } else if (g_str_equal(word, "-I") && i + 1 < words->len) {
+            const char *folder = in_directory(job, WORD(words, ++i));
+            paths_add_include(job->paths, folder);
+            words_add(job->settings, LIST("-I", folder));
+        } else if (words_match(word, LIST(CONVENTIONS)) && !words_match(word, LIST(FORTRAN_FORMS))) {
+            words_add(job->settings, LIST(word));
+        }
+    }
+}
+
+void job_describe(Job *job, const char *compiler, const char *version, const char *source)
+{
+    PaMap *map = job->map;
+    g_autofree char *name = g_strjoin(" ", compiler, version, NULL);
+    map->compiler = g_intern_string(name);
+    if (!source)
+        return;
+    map->source = in_directory(job, g_str_equal(source, "-") ? "<stdin>" : source);
+    if (map->output && *map->output)
+        return;
+    g_autofree char *stem = g_path_get_basename(source);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    g_autofree char *object = g_strconcat(stem, ".o", NULL);
+    map->output = in_directory(job, object);
+}
+
+static gboolean is_set(const Words *command, const char *on, const char *off)
+{
+    return words_find(command, LIST(on)) > words_find(command, LIST(off));
+}
+
+const char *job_find_refusal(const Words *command)
+{
+    const char *model = words_value(command, "-mcmodel=*");
+    if (model && words_match(model, LIST("large", "kernel")))
+        return "probes need the small or the medium code model";
+    if (is_set(command, "-fsplit-stack", "-fno-split-stack"))
+        return "probes need more stack than -fsplit-stack leaves them";
+    if (is_set(command, "-ffreestanding", "-fhosted"))
+        return "probes need the C library, which -ffreestanding code may lack";
+    if (words_find(command, LIST("-nostdlib", "-nodefaultlibs", "-nolibc")) &&
+        !words_find(command, LIST("-shared", "-lc", "-r")))
+        return "probes need the C library, which this command leaves out";
+    return NULL;
+}
+
+gboolean job_wants_file(const Job *job, const char *path)
+{
+    const GArray *ranges = job->map->ranges;
+    if (!job->map->ranges_file || !*job->map->ranges_file || job->map->with_functions)
+        return TRUE;
+    for (guint i = 0; i < ranges->len; i++)
+        if (ranges_match_file(PA_AT(ranges, PaRange, i), path))
+            return TRUE;
+    return FALSE;
+}
+
+/* The next quoted string before `end`, with its escapes undone; or NULL. */
+static char *read_string(const char **cursor, const char *end)
+{
+    const char *start = memchr(*cursor, '"', (size_t)(end - *cursor));
+    if (!start)
+        return NULL;
+    const char *stop = ++start;
+    while (stop < end && *stop != '"')
+        stop += *stop == '\\' ? 2 : 1;
+    if (stop >= end)
+        return NULL;
+    *cursor = stop + 1;
+    g_autofree char *escaped = g_strndup(start, (gsize)(stop - start));
+    return g_strcompress(escaped);
+}
+
+/* The directive is `.file [NUMBER] ["FOLDER"] "NAME"`. */
+static gboolean wants_directive(const Job *job, const char *cursor, const char *end)
+{
+    g_autofree char *first = read_string(&cursor, end);
+    g_autofree char *second = read_string(&cursor, end);
+    if (!first)
+        return FALSE;
+    g_autofree char *name = second && *second != '/' && *first ? g_build_filename(first, second, NULL)
+                                                               : g_strdup(second ? second : first);
+    return job_wants_file(job, paths_resolve(job->paths, name));
+}
+
+gboolean job_wants_assembly(const Job *job, const char *path)
+{
+    static const char directive[] = "\t.file";
+    if (job_wants_file(job, job->map->source ? job->map->source : ""))
+        return TRUE;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    const char *cursor = file ? g_mapped_file_get_contents(file) : NULL;
+    if (!cursor)
+        return FALSE;
+    const char *end = cursor + g_mapped_file_get_length(file);
+    while ((cursor = memmem(cursor, (size_t)(end - cursor), directive, sizeof directive - 1))) {
+        const char *line_end = memchr(cursor, '\n', (size_t)(end - cursor));
+        if (!line_end)
+            break;
+        if (wants_directive(job, cursor, line_end))
+            return TRUE;
+        cursor = line_end;
+    }
+    return FALSE;
+}
+
+/* Temporary names are left out, so that a build gives the same bytes each time. */
+static void add_fault(Job *job, const char *consequence, const char *cause)
+{
+    g_autoptr(GString) reason = g_string_new(NULL);
+    g_string_printf(reason, "%s: %s", consequence, cause);
+    g_string_replace(reason, session_folder(job->session), "...", 0);
+    map_add_note(job->map, "", reason->str);
+    if (job->options->verbose)
+        g_printerr("pa-build: %s\n", reason->str);
+}
+
+void job_read_outline(Job *job, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Outline) outline = outline_new();
+    if (path &&
+        (job->family == PLAN_GCC ? outline_read_gcc : outline_read_llvm)(outline, path, job->paths, &error))
+        job->outline = g_steal_pointer(&outline);
+    else
+        add_fault(job, "loops are named from the optimized code",
+                  error ? error->message : "the front end gave no outline of the source");
+}
+
+void job_read_remarks(Job *job, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    if (!(job->family == PLAN_GCC ? remarks_read_gcc : remarks_read_llvm)(job->remarks, path, job->paths,
+                                                                          &error))
+        add_fault(job, "the compiler's remarks are missing", error->message);
+}
+
+gboolean job_assemble(Job *job, const char *input, const char *output, GError **error)
+{
+    g_autoptr(Words) command = words_copy(job->assembler);
+    g_autoptr(GError) fault = NULL;
+    words_add(command, LIST("-o", output, input));
+    if (session_run(job->session, command, &(SessionStreams){.silent = !job->options->verbose}, &fault))
+        return TRUE;
+    g_set_error_literal(error, SESSION_ERROR, 1,
+                        fault->domain == SESSION_CHILD_ERROR ? "the assembler refused the code"
+                                                             : fault->message);
+    return FALSE;
+}
+
+static gboolean assemble_for_unit(const char *input, const char *output, gpointer job, GError **error)
+{
+    return job_assemble(job, input, output, error);
+}
+
+gboolean job_embed(Job *job, const char *assembly, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("\n");
+    unit_embed(text, job->map);
+    return session_write(assembly, text->str, text->len, TRUE, error);
+}
+
+/* Forgets what a failed analysis has added. */
+static void forget_code(PaMap *map)
+{
+    PaMap *empty = map_new();
+    GArray **lists[][2] = {{&map->loops, &empty->loops},
+                           {&map->functions, &empty->functions},
+                           {&map->parts, &empty->parts},
+                           {&map->remarks, &empty->remarks}};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        GArray *filled = *lists[i][0];
+        *lists[i][0] = *lists[i][1];
+        *lists[i][1] = filled;
+    }
+    map_free(empty);
+    for (guint i = 0; i < map->ranges->len; i++)
+        PA_AT(map->ranges, PaRange, i)->cuts = -1;
+}
+
+const char *job_probe(Job *job, const char *assembly, GError **error)
+{
+    UnitJob unit = {
+        .input = assembly,
+        .output = session_file(job->session, ".probed.s"),
+        .scratch = session_subfolder(job->session, error),
+        .map = job->map,
+        .outline = job->outline,
+        .remarks = job->remarks,
+        .paths = job->paths,
+        .assemble = assemble_for_unit,
+        .assemble_data = job,
+        .own_convention = words_find(job->settings, LIST(CONVENTIONS)) != 0,
+        .verbose = job->options->verbose,
+    };
+    g_autoptr(GError) fault = NULL;
+    if (!unit.scratch)
+        return NULL;
+    if (unit_probe(&unit, &fault))
+        return unit.output;
+    forget_code(job->map);
+    add_fault(job, "compiled without probes", fault->message);
+    return job_embed(job, assembly, error) ? assembly : NULL;
+}

@@ -1,0 +1,57 @@
+/* One unit on its way from the compiler to the assembler: all that is known of it, whichever compiler made
+ * it. */
+#ifndef PA_DRIVER_JOB_H
+#define PA_DRIVER_JOB_H
+
+#include "driver/options.h"
+#include "driver/plan.h"
+#include "outline/outline.h"
+
+typedef struct {
+    Session *session;
+    const Options *options;
+    PlanFamily family;
+    PaMap *map;
+    Words
+        *settings; /* the compiler's options that bear on the analysis, after a first word that is not read */
+    Paths *paths;
+    Outline *outline; /* or NULL */
+    GArray *remarks;  /* Remark */
+    Words *assembler; /* lacks the input and the output; set by the caller before job_assemble or job_probe */
+} Job;
+
+/* `command` is the user's, and `step` is the one that makes the code. */
+Job *job_new(Session *session, const Options *options, PlanFamily family, const Words *command,
+             const Words *step, GError **error);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+/* Follows prefix maps, include folders and register conventions among these options. */
+void job_add_settings(Job *job, const Words *words);
+
+/* `source` is spelled as on the command line. */
+void job_describe(Job *job, const char *compiler, const char *version, const char *source);
+
+/* Why code made with these options can take no probe and need no runtime; or NULL. */
+const char *job_find_refusal(const Words *command);
+
+/* Whether any of the file, or any of the files that the line table of some assembly names, is to be measured.
+ */
+gboolean job_wants_file(const Job *job, const char *path);
+gboolean job_wants_assembly(const Job *job, const char *path);
+
+/* What cannot be read becomes a note in the map. `path` is NULL if the compiler failed to write the outline.
+ */
+void job_read_outline(Job *job, const char *path);
+void job_read_remarks(Job *job, const char *path);
+
+gboolean job_assemble(Job *job, const char *input, const char *output, GError **error);
+
+/* Adds probes and the map to an assembly file. Returns the file with the result. Where the analysis fails,
+ * that is the code as it was, and the map tells why. */
+const char *job_probe(Job *job, const char *assembly, GError **error);
+
+/* Appends only the map to an assembly file, which is created if need be. */
+gboolean job_embed(Job *job, const char *assembly, GError **error);
+
+#endif

@@ -1,0 +1,191 @@
+#include "driver/llvm.h"
+
+#include "driver/parcel.h"
+
+#include <stdio.h>
+
+#define ACTIONS "-emit-obj", "-S", "-emit-llvm-bc"
+#define OWN_RECORDS "-opt-record-file ", "-opt-record-passes ", "-opt-record-format ", "-Rpass*"
+#define SIDE_OUTPUTS                                                                                         \
+    "-dependency-file ", "-dependency-dot ", "-MT ", "-header-include-file ", "-H", "-v",                    \
+        "-diagnostic-log-file ", "-serialize-diagnostic-file ", "-split-dwarf-output ", "-ftime-trace*",     \
+        "-ftime-report*", "-stats-file=*", "-stack-usage-file ", "-fmodule-output=*", "-save-temps=*",       \
+        "-fthin-link-bitcode=*", OWN_RECORDS
+
+typedef struct {
+    Job *job;
+    const Words *original;
+    Words *step; /* with line tables */
+    const char *source, *output;
+    const char *input; /* a copy of stdin; or NULL */
+    gboolean repeatable;
+    const char *outline, *remarks;
+    GPid outliner;
+} Compile;
+
+void llvm_add_line_tables(Words *step)
+{
+    words_remove(step, LIST("-gno-column-info", "-debug-info-kind=line-directives-only"));
+    if (!words_find(step, LIST("-debug-info-kind=*")))
+        words_insert(step, 2, LIST("-debug-info-kind=line-tables-only"));
+    if (!words_find(step, LIST("-dwarf-version=*")))
+        words_insert(step, 2, LIST("-dwarf-version=4"));
+}
+
+Words *llvm_new_assembler(const Words *step)
+{
+    Words *assembler = words_new(LIST(WORD(step, 0), "-cc1as", "-filetype", "obj", "-massembler-no-warn"));
+    words_pick(assembler, step,
+               LIST("-triple ", "-target-cpu ", "-target-feature ", "-main-file-name ",
+                    "-fdebug-compilation-dir=*", "-dwarf-version=*", "-gdwarf64", "-mrelocation-model ",
+                    "--mrelax-relocations", "-mrelax-relocations=*", "-mrelax-all", "-mnoexecstack",
+                    "-msave-temp-labels", "--crel", "-I "));
+    for (guint i = 2; i < step->len; i++)
+        if (g_str_equal(WORD(step, i - 1), "-mllvm") &&
+            words_match(WORD(step, i), LIST("-x86-align-*", "-x86-pad-*", "-x86-branches-*")))
+            words_add(assembler, LIST("-mllvm", WORD(step, i)));
+    return assembler;
+}
+
+static void set_action(Words *step, const char *action, const char *output)
+{
+    words_set(step, words_find(step, LIST(ACTIONS)), action);
+    words_set_value(step, "-o", output);
+}
+
+static GPid start(const Compile *compile, const Words *step, gboolean silent, GError **error)
+{
+    return session_start(compile->job->session, step,
+                         &(SessionStreams){.input = compile->input, .silent = silent}, error);
+}
+
+static gboolean run(const Compile *compile, const Words *step, gboolean silent, GError **error)
+{
+    GPid child = start(compile, step, silent, error);
+    return child && session_wait(compile->job->session, child, error);
+}
+
+/* The front end runs a second time, and stops before the first pass. */
+static void start_outline(Compile *compile)
+{
+    if (compile->outliner || !compile->repeatable)
+        return;
+    g_autoptr(Words) step = words_copy(compile->step);
+    set_action(step, "-emit-llvm", compile->outline);
+    words_remove(step, LIST(SIDE_OUTPUTS, "-discard-value-names", "-debug-info-kind=*", "-debug-info-macro",
+                            "-flto*", "-fwhole-program-vtables", "-fembed-bitcode*", "-ffat-lto-objects",
+                            "-emit-llvm-uselists"));
+    words_insert(step, 2, LIST("-disable-llvm-passes", "-debug-info-kind=line-tables-only", "-w"));
+    compile->outliner = start(compile, step, TRUE, NULL);
+}
+
+static void read_outline(Compile *compile)
+{
+    start_outline(compile);
+    gboolean written = compile->outliner && session_wait(compile->job->session, compile->outliner, NULL);
+    job_read_outline(compile->job, written ? compile->outline : NULL);
+}
+
+/* LLVM writes one record, and a record changes what -Rpass prints. So where the user asks for either, ours
+ * comes from a silent run of its own. */
+static gboolean run_with_remarks(Compile *compile, const Words *step, GError **error)
+{
+    gboolean shared = !words_find(step, LIST(OWN_RECORDS));
+    g_autoptr(Words) ours = words_copy(step);
+    if (!shared)
+        words_remove(ours, LIST(SIDE_OUTPUTS));
+    words_insert(ours, 2,
+                 LIST("-opt-record-file", compile->remarks, "-opt-record-passes", LLVM_REMARK_PASSES));
+    if (shared)
+        return run(compile, ours, FALSE, error);
+    words_set_value(ours, "-o", session_file(compile->job->session, ".unused"));
+    if (compile->repeatable)
+        run(compile, ours, TRUE, NULL);
+    return run(compile, step, FALSE, error);
+}
+
+static gboolean make_bitcode(Compile *compile, const char *refusal, GError **error)
+{
+    g_autoptr(GString) parcel = NULL;
+    if (refusal) {
+        if (!run(compile, compile->original, FALSE, error))
+            return FALSE;
+        parcel = parcel_pack_refusal(compile->job, refusal);
+    } else {
+        start_outline(compile);
+        if (!run_with_remarks(compile, compile->step, error))
+            return FALSE;
+        read_outline(compile);
+        parcel = parcel_pack(compile->job, compile->remarks);
+    }
+    return parcel_add_to_bitcode(parcel, compile->output, error);
+}
+
+static const char *make_assembly(Compile *compile, const char *refusal, GError **error)
+{
+    Job *job = compile->job;
+    const char *assembly = session_file(job->session, ".s");
+    g_autoptr(Words) step = words_copy(refusal ? compile->original : compile->step);
+    set_action(step, "-S", assembly);
+    words_remove(step, LIST("-split-dwarf-output "));
+    if (refusal) {
+        g_autoptr(GString) parcel = parcel_pack_refusal(job, refusal);
+        return run(compile, step, FALSE, error) && parcel_add_to_assembly(parcel, assembly, error) ? assembly
+                                                                                                   : NULL;
+    }
+    words_insert(step, 2, LIST("-fno-verbose-asm"));
+    if (job_wants_file(job, job->map->source))
+        start_outline(compile);
+    if (!run_with_remarks(compile, step, error))
+        return NULL;
+    if (!job_wants_assembly(job, assembly))
+        return job_embed(job, assembly, error) ? assembly : NULL;
+    read_outline(compile);
+    job_read_remarks(job, compile->remarks);
+    return job_probe(job, assembly, error);
+}
+
+/* Clang cannot read all the assembly that it writes, and finds some faults of inline assembly only when it
+ * makes an object. The step as it was planned settles which it is. */
+static gboolean make_object(Compile *compile, const char *assembly, GError **error)
+{
+    Job *job = compile->job;
+    words_pick(job->assembler, compile->original, LIST("--compress-debug-sections*", "-split-dwarf-output "));
+    if (job_assemble(job, assembly, compile->output, NULL))
+        return TRUE;
+    g_autoptr(Words) step = words_copy(compile->original);
+    words_insert(step, 2, LIST("-w"));
+    if (!compile->repeatable)
+        g_set_error(error, SESSION_ERROR, 1, "%s: Clang's assembler refused the code", compile->source);
+    if (!compile->repeatable || !run(compile, step, FALSE, error))
+        return FALSE;
+    (void)fprintf(stderr, "pa-build: warning: %s has no probes: Clang's assembler refused the code\n",
+                  compile->source);
+    return TRUE;
+}
+
+gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError **error)
+{
+    g_autoptr(Words) with_lines = words_copy(step);
+    llvm_add_line_tables(with_lines);
+    Compile compile = {
+        .job = job,
+        .original = step,
+        .step = with_lines,
+        .source = WORD(step, step->len - 1),
+        .output = words_value(step, "-o "),
+        .outline = session_file(job->session, ".ll"),
+        .remarks = session_file(job->session, ".yaml"),
+    };
+    if (words_match(compile.source, LIST("-", "/dev/stdin")) &&
+        !(compile.input = session_keep_input(job->session, error)))
+        return FALSE;
+    compile.repeatable = compile.input || g_file_test(compile.source, G_FILE_TEST_IS_REGULAR);
+    if (words_find(step, LIST("-emit-llvm-bc")))
+        return make_bitcode(&compile, refusal, error);
+    const char *assembly = make_assembly(&compile, refusal, error);
+    if (!assembly)
+        return FALSE;
+    return words_find(step, LIST("-S")) ? session_copy(assembly, compile.output, error)
+                                        : make_object(&compile, assembly, error);
+}

@@ -1,0 +1,156 @@
+#include "driver/plan.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pty.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Clang's driver chooses the colours and the width of its steps' diagnostics by looking at its own stderr. So
+ * where that is a terminal, it is given one of the same size. */
+static gboolean open_channel(int ends[2], GError **error)
+{
+    struct termios modes;
+    struct winsize size;
+    if (tcgetattr(STDERR_FILENO, &modes) == 0 && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) {
+        cfmakeraw(&modes);
+        if (openpty(&ends[0], &ends[1], NULL, &modes, &size) == 0)
+            return TRUE;
+    }
+    return pipe2(ends, O_CLOEXEC) == 0 || session_fail(error, "open", "a pipe");
+}
+
+static GPid start_driver(Session *session, const Words *command, int messages, GError **error)
+{
+    g_autoptr(Words) question = words_copy(command);
+    guint end_of_options = words_find(question, LIST("--"));
+    words_insert(question, end_of_options ? end_of_options : question->len, LIST("-###"));
+
+    /* GCC translates its banner, and its own messages are not needed here. */
+    const char *const names[] = {"TMPDIR", "LC_ALL"};
+    const char *const values[] = {session_folder(session), "C"};
+    const char *before[G_N_ELEMENTS(names)];
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        before[i] = g_intern_string(g_getenv(names[i]));
+        g_setenv(names[i], values[i], TRUE);
+    }
+    SessionStreams streams = {.input = "/dev/null", .silent = TRUE, .messages = messages};
+    GPid child = session_start(session, question, &streams, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (before[i])
+            g_setenv(names[i], before[i], TRUE);
+        else
+            g_unsetenv(names[i]);
+    }
+    return child;
+}
+
+static void read_all(int descriptor, GString *text)
+{
+    char buffer[16384];
+    for (ssize_t count; (count = read(descriptor, buffer, sizeof buffer)) != 0;) {
+        if (count > 0)
+            g_string_append_len(text, buffer, count);
+        else if (errno != EINTR)
+            break; /* a terminal ends with EIO */
+    }
+}
+
+/* An argument of a step can hold a line break. */
+static const char *find_end_of_step(const char *text)
+{
+    for (gboolean quoted = FALSE; *text && (quoted || *text != '\n'); text++) {
+        if (*text == '"')
+            quoted = !quoted;
+        else if (*text == '\\' && text[1])
+            text++;
+    }
+    return text;
+}
+
+static gboolean read_version(Plan *plan, const char *line)
+{
+    static const struct {
+        const char *words;
+        PlanFamily family;
+    } marks[] = {{"gcc version ", PLAN_GCC},
+                 {"clang version ", PLAN_CLANG},
+                 {"flang version ", PLAN_CLANG},
+                 {"flang-new version ", PLAN_CLANG}};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks) && plan->family == PLAN_UNKNOWN; i++) {
+        const char *mark = strstr(line, marks[i].words);
+        if (!mark)
+            continue;
+        const char *start = mark + strlen(marks[i].words);
+        g_autofree char *version = g_strndup(start, strcspn(start, " "));
+        plan->version = g_intern_string(version);
+        plan->family = marks[i].family;
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static void read_line(Plan *plan, const char *line)
+{
+    if (g_str_has_prefix(line, "Target: "))
+        plan->target = g_intern_string(line + strlen("Target: "));
+    if (read_version(plan, line) ||
+        words_match(line, LIST("Target: *", "Thread model: *", "InstalledDir: *", "Configuration file: *",
+                               "System configuration file *", "User configuration file *", "Build config: *",
+                               "Found *", "Selected *", "Candidate multilib: *"))) {
+        g_string_append_printf(plan->banner, "%s\n", line);
+        return;
+    }
+    g_string_append_printf(plan->warnings, "%s\n", line);
+    /* Before version 17 or so, Clang exits with 0 from -### whatever it finds. */
+    if (plan->family != PLAN_GCC && (strstr(line, ": error: ") || strstr(line, "merror: ")))
+        plan->refused = TRUE;
+}
+
+static void read_plan(Plan *plan, const char *text)
+{
+    while (*text) {
+        const char *end = *text == ' ' ? find_end_of_step(text) : strchrnul(text, '\n');
+        g_autofree char *line = g_strndup(text, (gsize)(end - text));
+        text = *end ? end + 1 : end;
+        if (*line != ' ') {
+            read_line(plan, line);
+        } else if (!g_str_equal(line, " (in-process)")) {
+            g_autoptr(Words) step = words_parse(line);
+            if (step->len)
+                g_ptr_array_add(plan->steps, g_steal_pointer(&step));
+        }
+    }
+}
+
+Plan *plan_new(Session *session, const Words *command, GError **error)
+{
+    int ends[2];
+    if (!open_channel(ends, error))
+        return NULL;
+    GPid child = start_driver(session, command, ends[1], error);
+    close(ends[1]);
+    g_autoptr(GString) text = g_string_new(NULL);
+    read_all(ends[0], text);
+    close(ends[0]);
+    if (!child)
+        return NULL;
+
+    Plan *plan = g_new0(Plan, 1);
+    plan->refused = !session_wait(session, child, NULL);
+    plan->version = plan->target = "";
+    plan->name = "clang";
+    plan->steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    plan->banner = g_string_new(NULL);
+    plan->warnings = g_string_new(NULL);
+    read_plan(plan, text->str);
+    return plan;
+}
+
+void plan_free(Plan *plan)
+{
+    g_ptr_array_unref(plan->steps);
+    g_string_free(plan->banner, TRUE);
+    g_string_free(plan->warnings, TRUE);
+    g_free(plan);
+}

@@ -1,0 +1,283 @@
+#include "driver/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libiberty/libiberty.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+struct Session {
+    char *folder;
+    guint files;
+    gboolean verbose;
+    sigset_t fatal;    /* blocked in every thread, and awaited by `watcher` */
+    sigset_t original; /* the mask that children get */
+    pthread_t watcher;
+    GMutex lock; /* guards the rest. The watcher never gives it back, which halts the main thread. */
+    GArray *children;
+    const char *guarded;
+};
+
+gboolean session_fail(GError **error, const char *action, const char *subject)
+{
+    g_set_error(error, SESSION_ERROR, 1, "cannot %s %s: %s", action, subject, g_strerror(errno));
+    return FALSE;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
+                        struct FTW *place G_GNUC_UNUSED)
+{
+    (void)remove(path);
+    return 0;
+}
+
+void session_remove_output(const char *path)
+{
+    struct stat status;
+    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(path);
+}
+
+static void clean_up(Session *session, int signal_number)
+{
+    for (guint i = 0; i < session->children->len; i++)
+        kill(g_array_index(session->children, GPid, i), signal_number);
+    for (guint i = 0; i < session->children->len; i++)
+        waitpid(g_array_index(session->children, GPid, i), NULL, 0);
+    /* The main thread may add a file while the watcher empties the folder. */
+    for (int attempt = 0; attempt < 8 && access(session->folder, F_OK) == 0; attempt++)
+        nftw(session->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void *watch(void *data)
+{
+    Session *session = data;
+    int signal_number = 0;
+    sigwait(&session->fatal, &signal_number);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    g_mutex_lock(&session->lock);
+    clean_up(session, signal_number);
+    session_remove_output(session->guarded);
+    pthread_sigmask(SIG_UNBLOCK, &session->fatal, NULL);
+    (void)raise(signal_number);
+    return NULL;
+}
+
+static void block_fatal_signals(Session *session)
+{
+    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+    sigemptyset(&session->fatal);
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+        struct sigaction action;
+        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&session->fatal, signals[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &session->fatal, &session->original);
+}
+
+/* Like the compilers, do without a TMPDIR that cannot be used. */
+static char *make_folder(void)
+{
+    const char *const parents[] = {g_get_tmp_dir(), P_tmpdir};
+    for (size_t i = 0; i < G_N_ELEMENTS(parents); i++) {
+        g_autofree char *parent = g_canonicalize_filename(parents[i], NULL);
+        g_autofree char *folder = g_build_filename(parent, "pa-build-XXXXXX", NULL);
+        if (mkdtemp(folder))
+            return g_steal_pointer(&folder);
+    }
+    return NULL;
+}
+
+Session *session_new(gboolean verbose, GError **error)
+{
+    Session *session = g_new0(Session, 1);
+    session->verbose = verbose;
+    block_fatal_signals(session);
+    session->folder = make_folder();
+    session->children = g_array_new(FALSE, FALSE, sizeof(GPid));
+    g_mutex_init(&session->lock);
+    if (session->folder && (errno = pthread_create(&session->watcher, NULL, watch, session)) == 0)
+        return session;
+    session_fail(error, "work in", g_get_tmp_dir());
+    if (session->folder)
+        rmdir(session->folder);
+    g_array_unref(session->children);
+    g_free(session->folder);
+    g_free(session);
+    return NULL;
+}
+
+void session_free(Session *session)
+{
+    pthread_cancel(session->watcher);
+    pthread_join(session->watcher, NULL);
+    clean_up(session, SIGTERM);
+    pthread_sigmask(SIG_SETMASK, &session->original, NULL);
+    g_mutex_clear(&session->lock);
+    g_array_unref(session->children);
+    g_free(session->folder);
+    g_free(session);
+}
+
+void session_follow_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+const char *session_folder(const Session *session)
+{
+    return session->folder;
+}
+
+const char *session_file(Session *session, const char *suffix)
+{
+    g_autofree char *path = g_strdup_printf("%s/%u%s", session->folder, ++session->files, suffix);
+    return g_intern_string(path);
+}
+
+const char *session_subfolder(Session *session, GError **error)
+{
+    const char *path = session_file(session, "");
+    return mkdir(path, 0700) == 0 || session_fail(error, "create", path) ? path : NULL;
+}
+
+void session_guard(Session *session, const char *path)
+{
+    g_mutex_lock(&session->lock);
+    session->guarded = path;
+    g_mutex_unlock(&session->lock);
+}
+
+gboolean session_write(const char *path, const char *data, gsize size, gboolean append, GError **error)
+{
+    FILE *file = g_str_equal(path, "-") ? stdout : fopen(path, append ? "ae" : "we");
+    if (!file)
+        return session_fail(error, "write", path);
+    gboolean written = fwrite(data, 1, size, file) == size;
+    written &= (file == stdout ? fflush(file) : fclose(file)) == 0;
+    return written || session_fail(error, "write", path);
+}
+
+gboolean session_copy(const char *source, const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(source, FALSE, error);
+    return file && session_write(path, g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
+                                 FALSE, error);
+}
+
+const char *session_keep_input(Session *session, GError **error)
+{
+    g_autoptr(GIOChannel) channel = g_io_channel_unix_new(STDIN_FILENO);
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    g_io_channel_set_encoding(channel, NULL, NULL);
+    if (g_io_channel_read_to_end(channel, &text, &size, error) != G_IO_STATUS_NORMAL)
+        return NULL;
+    const char *path = session_file(session, ".stdin");
+    return session_write(path, text, size, FALSE, error) ? path : NULL;
+}
+
+static void redirect(posix_spawn_file_actions_t *actions, const SessionStreams *streams)
+{
+    const char *output = streams->output ? streams->output : streams->silent ? "/dev/null" : NULL;
+    if (streams->input)
+        posix_spawn_file_actions_addopen(actions, STDIN_FILENO, streams->input, O_RDONLY, 0);
+    if (output)
+        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (streams->messages)
+        posix_spawn_file_actions_adddup2(actions, streams->messages, STDERR_FILENO);
+    else if (streams->silent)
+        posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+}
+
+/* Returns 0 or an error number. */
+static int spawn(Session *session, const char *const *vector, const SessionStreams *streams, GPid *child)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    if (streams)
+        redirect(&actions, streams);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &session->original);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    g_mutex_lock(&session->lock);
+    int fault = posix_spawnp(child, vector[0], &actions, &attributes, (char *const *)vector, environ);
+    if (!fault)
+        g_array_append_val(session->children, *child);
+    g_mutex_unlock(&session->lock);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return fault;
+}
+
+static int spawn_with_response_file(Session *session, const Words *command, const SessionStreams *streams,
+                                    GPid *child)
+{
+    g_autofree char *word = g_strconcat("@", session_file(session, ".rsp"), NULL);
+    FILE *file = fopen(word + 1, "we");
+    if (!file)
+        return errno;
+    int unwritten = writeargv((char *const *)WORDS_VECTOR(command) + 1, file);
+    if (fclose(file) != 0 || unwritten)
+        return errno;
+    return spawn(session, LIST(WORD(command, 0), word), streams, child);
+}
+
+GPid session_start(Session *session, const Words *command, const SessionStreams *streams, GError **error)
+{
+    if (session->verbose) {
+        g_autofree char *line = words_quote(command);
+        (void)fprintf(stderr, "pa-build: %s\n", line);
+    }
+    GPid child = 0;
+    int fault = spawn(session, WORDS_VECTOR(command), streams, &child);
+    if (fault == E2BIG)
+        fault = spawn_with_response_file(session, command, streams, &child);
+    if (!fault)
+        return child;
+    g_set_error(error, SESSION_ERROR, fault == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
+                g_strerror(fault));
+    return 0;
+}
+
+gboolean session_wait(Session *session, GPid child, GError **error)
+{
+    /* The child is reaped under the lock, so the watcher never signals a number that has been reused. */
+    siginfo_t ending;
+    while (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR)
+        continue;
+    int status = 0;
+    g_mutex_lock(&session->lock);
+    gboolean reaped = waitpid(child, &status, 0) == child;
+    for (guint i = 0; i < session->children->len; i++)
+        if (g_array_index(session->children, GPid, i) == child)
+            g_array_remove_index_fast(session->children, i);
+    g_mutex_unlock(&session->lock);
+    if (!reaped)
+        return session_fail(error, "wait for", "a step");
+    if (status != 0)
+        g_set_error_literal(error, SESSION_CHILD_ERROR, status, "a step of the compiler failed");
+    return status == 0;
+}
+
+gboolean session_run(Session *session, const Words *command, const SessionStreams *streams, GError **error)
+{
+    GPid child = session_start(session, command, streams, error);
+    return child && session_wait(session, child, error);
+}
+
+gboolean session_hand_over(const Words *command, GError **error)
+{
+    execvp(WORD(command, 0), (char *const *)WORDS_VECTOR(command));
+    g_set_error(error, SESSION_ERROR, errno == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
+                g_strerror(errno));
+    return FALSE;
+}

@@ -1,0 +1,62 @@
+/* The child processes and temporary files of one run of pa-build. A fatal signal is passed on to the
+ * children, and the files are removed before it takes effect. */
+#ifndef PA_DRIVER_SESSION_H
+#define PA_DRIVER_SESSION_H
+
+#include "driver/words.h"
+
+/* A child failed and has said why. The code is its wait status. */
+#define SESSION_CHILD_ERROR g_quark_from_static_string("pa-child")
+/* The code is the exit status that the fault calls for. */
+#define SESSION_ERROR g_quark_from_static_string("pa-build")
+
+typedef struct Session Session;
+
+/* Where a child reads and writes. By default it inherits everything, make's jobserver included. */
+typedef struct {
+    const char *input;  /* a file for stdin */
+    const char *output; /* a file for stdout */
+    gboolean silent;    /* discard stderr, and stdout unless it has a file */
+    int messages;       /* if not 0: the descriptor for stderr */
+} SessionStreams;
+
+Session *session_new(gboolean verbose, GError **error);
+
+/* Stops the children that still run. */
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* Has this process sent SIGTERM when its parent dies. */
+void session_follow_parent(void);
+
+const char *session_folder(const Session *session);
+
+/* The interned path of a file that does not exist yet, or of an empty folder, inside the session's folder. */
+const char *session_file(Session *session, const char *suffix);
+const char *session_subfolder(Session *session, GError **error);
+
+/* Names a file to remove if a signal comes while it may be partial; NULL for none. */
+void session_guard(Session *session, const char *path);
+
+/* Removes an output, unless it is a device or the like. */
+void session_remove_output(const char *path);
+
+/* Copies this process's stdin to a file, for children that each need all of it. */
+const char *session_keep_input(Session *session, GError **error);
+
+/* `streams` may be NULL. Starting returns 0 on failure. */
+GPid session_start(Session *session, const Words *command, const SessionStreams *streams, GError **error);
+gboolean session_wait(Session *session, GPid child, GError **error);
+gboolean session_run(Session *session, const Words *command, const SessionStreams *streams, GError **error);
+
+/* Replaces this process with the command, and so returns only on failure. No session may be open. */
+gboolean session_hand_over(const Words *command, GError **error);
+
+/* Writes a file in place, as a compiler would; "-" is stdout. */
+gboolean session_write(const char *path, const char *data, gsize size, gboolean append, GError **error);
+gboolean session_copy(const char *source, const char *path, GError **error);
+
+/* Sets `error` from errno, and returns FALSE. */
+gboolean session_fail(GError **error, const char *action, const char *subject);
+
+#endif
