@@ -167,7 +167,7 @@ static const char *compile(Step *step, const char *assembly, const char *remarks
 {
     Job *job = step->job;
     const char *dump = session_file(job->session, ".cfg");
-    words_add_joined(extra, "-fdump-tree-cfg-lineno-asmname=", dump);
+    words_add_joined(extra, "-fdump-tree-cfg-lineno=", dump);
     if (!compile_with(step, extra, error))
         return NULL;
     if (is_on(step->step, LIST("-flto", "-flto=*"), "-fno-lto")) {
