@@ -15,6 +15,12 @@ gboolean cache_hand_over(const Options *options, GError **error)
     /* ccache would take a word that names a file for a second source. */
     words_add_joined(command, "--compiler=", WORD(options->command, 0));
     words_add(command, WORDS_VECTOR(options->command) + 1);
+    /* ccache tells compilers apart by name, to keep their colours. Its depend mode would not preprocess. */
+    const char *name = words_program(options->command);
+    if (strstr(name, "clang") || strstr(name, "gcc") || strstr(name, "g++"))
+        g_setenv("CCACHE_COMPILERTYPE", strstr(name, "clang") ? "clang" : "gcc", FALSE);
+    g_setenv("CCACHE_NODEPEND", "1", TRUE);
+    g_unsetenv("CCACHE_DEPEND");
     return session_hand_over(command, error);
 }
 

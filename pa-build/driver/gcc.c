@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define VERSION_VARIABLE "PA_BUILD_GCC_VERSION"
+#define WRAPPER_VARIABLE "PA_BUILD_GCC_WRAPPER"
+#define OUTPUT_VARIABLE "PA_BUILD_OUTPUT"
 #define PARCELS_VARIABLE "PA_BUILD_PARCELS"
 
 typedef enum { STEP_OTHER, STEP_HEADER, STEP_COMPILE, STEP_OPTIMIZE, STEP_LINK } StepKind;
@@ -54,7 +56,7 @@ gboolean gcc_has_work(const Plan *plan)
     return FALSE;
 }
 
-void gcc_hook(Words *command, const Plan *plan)
+static void add_wrapper(Words *command)
 {
     const char *program = install_program();
     if (strchr(program, ',')) { /* -wrapper splits its value at commas */
@@ -65,7 +67,25 @@ void gcc_hook(Words *command, const Plan *plan)
     }
     words_add(command, LIST("-wrapper"));
     words_add_joined(command, program, ",--step");
+}
+
+void gcc_hook(Words *command, const Plan *plan)
+{
+    const char *own = words_value(command, "-wrapper ");
+    g_setenv(WRAPPER_VARIABLE, own ? own : "", TRUE);
     g_setenv(VERSION_VARIABLE, plan->version, TRUE);
+    add_wrapper(command);
+}
+
+/* The link-time optimizer calls the driver again with these options, among which GCC does not list -wrapper.
+ */
+static void hook_optimizer(void)
+{
+    g_autoptr(Words) wrapper = words_new(NULL);
+    add_wrapper(wrapper);
+    g_autofree char *quoted = g_shell_quote(WORD(wrapper, 1));
+    g_autofree char *options = g_strjoin(" ", "'-wrapper'", quoted, g_getenv("COLLECT_GCC_OPTIONS"), NULL);
+    g_setenv("COLLECT_GCC_OPTIONS", options, TRUE);
 }
 
 /* Asks for line tables with columns. A later -g raises the level again, and only -g0 lowers it. */
@@ -189,6 +209,7 @@ static const char *optimize(Step *step, const char *assembly, const char *remark
     if ((path && !g_file_get_contents(path, &text, NULL, error)) || !compile_with(step, extra, error))
         return NULL;
     g_autoptr(GString) parcels = g_string_new(text);
+    step->job->map->output = g_intern_string(g_getenv(OUTPUT_VARIABLE));
     if (words_find(step->step, LIST("-flinker-output=rel"))) /* the result is for the optimizer again */
         return parcel_add_to_assembly(parcels, assembly, error) ? assembly : NULL;
     return parcel_unpack(parcels, step->job, error) ? finish(step, assembly, NULL, remarks, error) : NULL;
@@ -222,6 +243,8 @@ static gboolean link_program(Step *step, GError **error)
     if (!session_write(parcels, inputs->parcels->str, inputs->parcels->len, FALSE, error))
         return FALSE;
     g_setenv(PARCELS_VARIABLE, parcels, TRUE);
+    g_setenv(OUTPUT_VARIABLE, job->map->output, TRUE);
+    hook_optimizer();
     if (link_is_partial(step->step))
         return run(step, step->step, error);
     if (link_describe(job, step->step, inputs) &&
@@ -230,12 +253,10 @@ static gboolean link_program(Step *step, GError **error)
     return link_add_runtime(step->step, inputs, error) && run(step, step->step, error);
 }
 
-/* The last -wrapper is ours; the one before it is the user's. */
-static Words *find_own_wrapper(const Words *driver)
+static Words *find_own_wrapper(void)
 {
-    g_autoptr(Words) wrappers = words_new(NULL);
-    words_pick(wrappers, driver, LIST("-wrapper "));
-    g_auto(GStrv) own = wrappers->len >= 4 ? g_strsplit(WORD(wrappers, wrappers->len - 3), ",", -1) : NULL;
+    const char *value = g_getenv(WRAPPER_VARIABLE);
+    g_auto(GStrv) own = g_strsplit(value ? value : "", ",", -1);
     return words_new((const char *const *)own);
 }
 
@@ -243,7 +264,7 @@ gboolean gcc_run_step(const Options *options, GError **error)
 {
     g_autoptr(Words) driver = words_parse(g_getenv("COLLECT_GCC_OPTIONS"));
     words_insert(driver, 0, LIST(g_getenv("COLLECT_GCC") ? g_getenv("COLLECT_GCC") : "gcc"));
-    g_autoptr(Words) prefix = find_own_wrapper(driver);
+    g_autoptr(Words) prefix = find_own_wrapper();
     g_autoptr(Words) words = words_expand(options->command);
     StepKind kind = classify(words);
     if (kind == STEP_OTHER || kind == STEP_HEADER) {

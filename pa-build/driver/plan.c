@@ -23,6 +23,7 @@ static gboolean open_channel(int ends[2], GError **error)
 static GPid start_driver(Session *session, const Words *command, int messages, GError **error)
 {
     g_autoptr(Words) question = words_copy(command);
+    words_remove(question, LIST("-wrapper "));
     guint end_of_options = words_find(question, LIST("--"));
     words_insert(question, end_of_options ? end_of_options : question->len, LIST("-###"));
 
