@@ -22,6 +22,7 @@
 
   <xsl:template match="fold">
     <details>
+      <xsl:copy-of select="@open"/>
       <summary><xsl:value-of select="@summary"/></summary>
       <xsl:apply-templates/>
     </details>

@@ -20,26 +20,35 @@ static int decimals_for(double number)
     return fabs(number) >= 99.95 ? 0 : fabs(number) >= 9.995 ? 1 : 2;
 }
 
+static Figure grouped(double value, guint64 magnitude)
+{
+    Figure figure = {.value = value};
+    char *end = figure.text + sizeof figure.text - 1, *start = end;
+    for (int digits = 0; digits == 0 || magnitude > 0; digits++, magnitude /= 10) {
+        if (digits > 0 && digits % 3 == 0)
+            *--start = ',';
+        *--start = (char)('0' + magnitude % 10);
+    }
+    if (value <= -0.5)
+        *--start = '-';
+    memmove(figure.text, start, (size_t)(end - start) + 1);
+    return figure;
+}
+
 Figure figure_count(double count)
 {
     if (!isfinite(count))
         return UNMEASURED;
+    if (fabs(count) < 1e19)
+        return grouped(count, (guint64)round(fabs(count)));
     Figure figure = {.value = count};
-    if (fabs(count) >= 1e19) {
-        g_ascii_formatd(figure.text, sizeof figure.text, "%.2e", count);
-        return figure;
-    }
-    char *end = figure.text + sizeof figure.text - 1, *start = end;
-    guint64 rest = (guint64)round(fabs(count));
-    for (int digits = 0; digits == 0 || rest > 0; digits++, rest /= 10) {
-        if (digits > 0 && digits % 3 == 0)
-            *--start = ',';
-        *--start = (char)('0' + rest % 10);
-    }
-    if (count <= -0.5)
-        *--start = '-';
-    memmove(figure.text, start, (size_t)(end - start) + 1);
+    g_ascii_formatd(figure.text, sizeof figure.text, "%.2e", count);
     return figure;
+}
+
+Figure figure_tally(gint64 count)
+{
+    return count < 0 ? UNMEASURED : grouped((double)count, (guint64)count);
 }
 
 Figure figure_number(double number)

@@ -12,6 +12,7 @@ typedef struct {
 } Figure;
 
 Figure figure_count(double count);     /* 1,250,000 */
+Figure figure_tally(gint64 count);     /* the same; a negative count was not measured */
 Figure figure_number(double number);   /* 0.35, 12.5, 1,250: three digits, or the whole part */
 Figure figure_seconds(double seconds); /* 1.96 s, 12.0 ms, 8.50 ns */
 Figure figure_percent(double ratio);   /* 24.5%; <0.1% and >99.9% where rounding would say none or all */

@@ -1,0 +1,39 @@
+/* What the machine code of a source loop is like: the kinds of code that its time went to, the mix of its
+ * instructions, and their pace. */
+#ifndef PA_ANALYSIS_CODE_H
+#define PA_ANALYSIS_CODE_H
+
+#include "model/model.h"
+
+typedef enum { CODE_VECTOR, CODE_REMAINDER, CODE_FALLBACK, CODE_SCALAR, CODE_LIBRARY, CODE_KINDS } CodeKind;
+
+/* A peel counts as remainder. All code of a loop with no vector body is scalar, whatever its role. */
+CodeKind code_kind(const ModelPart *part);
+
+/* The parts that do a loop's work: its own, then those that it has a share of. */
+guint code_part_count(const ModelLoop *loop);
+const ModelPart *code_part(const ModelLoop *loop, guint index);
+
+/* The row of a part's distribution table that is this loop's. */
+ModelShare code_share(const ModelPart *part, const ModelLoop *loop);
+
+/* Adds the loop's self time to `seconds`, by kind. */
+void code_split(const ModelLoop *loop, double seconds[CODE_KINDS]);
+
+/* The part of its own that does most of a loop's work, judged by counts alone; or NULL. */
+const ModelPart *code_main_part(const ModelLoop *loop);
+
+typedef struct {
+    guint all, vector, loads, stores, divides, gathers, spills, calls, branches;
+    double divide_cycles;
+    gint64 samples;
+    const ModelInstruction *most_sampled; /* or NULL */
+} CodeMix;
+
+CodeMix code_mix(const ModelPart *part);
+
+/* The measured cycles of one trip, at the nominal clock rate; NAN where the time itself came from the table.
+ */
+double code_measured_cycles(const Model *model, const ModelPart *part);
+
+#endif
