@@ -9,3 +9,15 @@ include pa-report/chart/local.mk
 include pa-report/output/local.mk
 include templates/local.mk
 libreport_a_SOURCES += pa-report/input/installed.c pa-report/input/installed.h
+libreport_a_SOURCES += \
+	pa-report/analysis/account.c pa-report/analysis/account.h \
+	pa-report/analysis/account_calls.c pa-report/analysis/account_calls.h \
+	pa-report/analysis/account_outside.c pa-report/analysis/account_outside.h \
+	pa-report/analysis/account_rates.c pa-report/analysis/account_rates.h \
+	pa-report/analysis/account_split.c pa-report/analysis/account_split.h \
+	pa-report/analysis/account_thread.c pa-report/analysis/account_thread.h \
+	pa-report/analysis/account_tree.c pa-report/analysis/account_tree.h \
+	pa-report/input/data.c pa-report/input/data.h \
+	pa-report/input/data_run.c pa-report/input/data_run.h \
+	pa-report/input/data_symbols.c pa-report/input/data_symbols.h \
+	pa-report/input/data_thread.c pa-report/input/data_thread.h

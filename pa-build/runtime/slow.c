@@ -144,13 +144,14 @@ static void enter(Visit *visit)
         pa_thread_aside(find_callers, visit);
     uint32_t node =
         pa_cells_child(thread, visit->callers ? visit->callers : thread->header->top, visit->spot.slot);
-    if (passed && node) {
-        PaCell *cell =
-            pa_cells_get(thread, PA_CELL_SIGHTING, pa_timing_holder(thread), node, visit->callers != 0);
-        if (cell)
-            cell->values[0] += passed;
-    }
+    uint32_t holder = pa_timing_holder(thread);
     pa_timing_enter(thread, &visit->spot, node);
+    /* The last countdown never ends, and may be the only one. */
+    passed += !passed && record->grant;
+    PaCell *cell =
+        passed && node ? pa_cells_get(thread, PA_CELL_SIGHTING, holder, node, visit->callers != 0) : NULL;
+    if (cell)
+        cell->values[0] += passed;
 }
 
 /* A trip with no entry before it: the loop was entered before a fork, or in another thread. */

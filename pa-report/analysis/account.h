@@ -44,7 +44,8 @@ typedef struct {
     guint64 entries, trips, self_ns, total_ns;
 } PaThreadShare;
 
-/* Time outside all loops. With no library, `function` is a phrase in brackets, such as "(not sampled)". */
+/* Time outside all loops. With no library, `function` is a probed one or a phrase such as "(the profiler)".
+ */
 typedef struct {
     const char *library, *function; /* the function is "" if only the library is known */
     guint64 ns, samples;
