@@ -9,7 +9,10 @@
 typedef struct {
     const char *file;
     guint line, column;
-    gboolean condition; /* it belongs to the test that comes before the body */
+    gboolean condition;  /* it belongs to the test that comes before the body; never set for all of a body */
+    gboolean in_body;    /* it has code outside that test, as a Fortran `do` line or a macro has */
+    gboolean leading;    /* outside the test, it lies only in the block that begins the body */
+    guint loads, stores; /* its array and pointer accesses; the most of any instance */
 } OutlinePlace;
 
 typedef struct {
@@ -17,27 +20,38 @@ typedef struct {
     guint line, column; /* the same in every unit and every template instance that has the loop */
     guint first_line, last_line;
     gint routine;
-    gint parent;    /* stands earlier in the list; or -1 */
-    GArray *places; /* OutlinePlace: its own, without those of the loops inside */
+    gint parent;          /* stands earlier in the list; or -1 */
+    gboolean tests_first; /* as `for` and `while` do, even where the test has no position of its own */
+    GArray *places;       /* OutlinePlace, sorted: its own, without those of the loops inside */
 } OutlineLoop;
 
 /* A function as written. Its template instances and its OpenMP bodies are one routine with it. */
 typedef struct {
     const char *name;   /* qualified, without template arguments or parameters, such as "Grid::fold" */
-    const char *module; /* the Fortran module or host, or "" */
+    const char *module; /* the Fortran module, the host, or "module::host"; or "" */
     const char *file;
     guint first_line, last_line;
-    GArray *symbols; /* const char *: its names in assembly, before any ".part.0" or the like */
+    gboolean fortran;     /* so its name matches in any case */
+    gboolean has_complex; /* it has variables of a complex type */
+    GArray *symbols;      /* const char *: its names in assembly, before any ".part.0" or the like */
 } OutlineRoutine;
 
 typedef struct {
-    GArray *routines; /* OutlineRoutine */
-    GArray *loops;    /* OutlineLoop: each once, however many instances it has */
+    GArray *routines;                       /* OutlineRoutine */
+    GArray *loops;                          /* OutlineLoop: each once, however many instances it has */
+    GHashTable *routine_index, *loop_index; /* private */
 } Outline;
 
 Outline *outline_new(void);
 void outline_free(Outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+
+/* Add a copy, or merge with the instance that is there already, and return the index. */
+gint outline_add_routine(Outline *outline, const OutlineRoutine *routine);
+gint outline_add_loop(Outline *outline, const OutlineLoop *loop);
+
+/* Orders places by file, line and column. */
+gint outline_compare_places(gconstpointer a, gconstpointer b);
 
 /* Add what GCC's -fdump-tree-cfg-lineno=PATH wrote, or Clang's textual IR before any pass. */
 gboolean outline_read_gcc(Outline *outline, const char *path, Paths *paths, GError **error);

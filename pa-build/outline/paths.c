@@ -7,7 +7,7 @@ struct Paths {
     char *directory;
     GPtrArray *olds, *news; /* the two sides of each prefix map */
     GPtrArray *includes;
-    GHashTable *resolved, *opened; /* name -> interned path */
+    GHashTable *resolved, *opened, *partial; /* name -> interned path */
 };
 
 Paths *paths_new(const char *directory)
@@ -19,6 +19,7 @@ Paths *paths_new(const char *directory)
     paths->includes = g_ptr_array_new_with_free_func(g_free);
     paths->resolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     paths->opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    paths->partial = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return paths;
 }
 
@@ -32,6 +33,7 @@ void paths_free(Paths *paths)
     g_ptr_array_unref(paths->includes);
     g_hash_table_unref(paths->resolved);
     g_hash_table_unref(paths->opened);
+    g_hash_table_unref(paths->partial);
     g_free(paths);
 }
 
@@ -134,4 +136,22 @@ const char *paths_resolve(Paths *paths, const char *name)
 const char *paths_resolve_unmapped(Paths *paths, const char *name)
 {
     return resolve_once(paths, paths->opened, name, 0);
+}
+
+const char *paths_resolve_partial(Paths *paths, const char *name)
+{
+    const char *path = g_hash_table_lookup(paths->partial, name);
+    if (path)
+        return path;
+
+    g_autofree char *folder = g_strdup(paths->directory);
+    path = paths_resolve(paths, name);
+    for (char *slash; !g_file_test(path, G_FILE_TEST_EXISTS) && (slash = strrchr(folder, '/'));) {
+        *slash = '\0';
+        g_autofree char *above = g_strconcat(folder, "/", name, NULL);
+        const char *found = real_path(above);
+        path = found ? found : path;
+    }
+    g_hash_table_insert(paths->partial, g_strdup(name), (gpointer)path);
+    return path;
 }

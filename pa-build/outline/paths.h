@@ -23,4 +23,8 @@ const char *paths_resolve(Paths *paths, const char *name);
 /* The same for a name that no prefix map was applied to, as in GCC's dumps and remarks. */
 const char *paths_resolve_unmapped(Paths *paths, const char *name);
 
+/* The same for a name in LLVM's remarks, which leave out the folders that a path shares with the compile
+ * folder. */
+const char *paths_resolve_partial(Paths *paths, const char *name);
+
 #endif
