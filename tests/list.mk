@@ -1,3 +1,4 @@
 ## One line for each test file, in any order.
 e2e_tests += tests/e2e/harness.sh
 unit_tests += tests/unit/text
+unit_tests += tests/unit/flow

@@ -10,10 +10,11 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = bash
 
-check_PROGRAMS = $(unit_tests) tests/harness/csv
+check_PROGRAMS = $(unit_tests) tests/harness/csv tests/harness/front
 check_LIBRARIES = tests/harness/libunit.a
 tests_harness_libunit_a_SOURCES = tests/harness/unit.c tests/harness/unit.h
 tests_harness_csv_LDADD = $(GLIB_LIBS) $(CSV_LIBS)
+tests_harness_front_LDADD = libbuild.a libformat.a $(GLIB_LIBS) $(YAML_LIBS) $(IBERTY_LIBS)
 
 ## What a unit test links. Every other program names its own libraries.
 LDADD = tests/harness/libunit.a libbuild.a libreport.a libformat.a $(CUNIT_LIBS) $(GLIB_LIBS) $(DW_LIBS) \
@@ -21,7 +22,7 @@ LDADD = tests/harness/libunit.a libbuild.a libreport.a libformat.a $(CUNIT_LIBS)
 
 ## The end-to-end tests use an install that is not at its configured prefix, as a moved one would be.
 check_DATA = stage
-stage: all-am tests/harness/csv$(EXEEXT)
+stage: all-am tests/harness/csv$(EXEEXT) tests/harness/front$(EXEEXT)
 	$(AM_V_GEN)rm -rf stage && $(MKDIR_P) stage && \
 	{ $(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage/root' > stage/log 2>&1 || \
 	  { cat stage/log; exit 1; }; } && \
