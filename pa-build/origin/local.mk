@@ -1,0 +1,21 @@
+libbuild_a_SOURCES += \
+	pa-build/origin/chains.c pa-build/origin/chains.h \
+	pa-build/origin/copies.c pa-build/origin/copies.h \
+	pa-build/origin/factors.c pa-build/origin/factors.h \
+	pa-build/origin/groups.c pa-build/origin/groups.h \
+	pa-build/origin/guess.c pa-build/origin/guess.h \
+	pa-build/origin/heads.c pa-build/origin/heads.h \
+	pa-build/origin/naming.c pa-build/origin/naming.h \
+	pa-build/origin/origin.c pa-build/origin/origin.h \
+	pa-build/origin/reach.c pa-build/origin/reach.h \
+	pa-build/origin/regions.c pa-build/origin/regions.h \
+	pa-build/origin/roles.c pa-build/origin/roles.h \
+	pa-build/origin/shares.c pa-build/origin/shares.h \
+	pa-build/origin/sites.c pa-build/origin/sites.h \
+	pa-build/origin/sources.c pa-build/origin/sources.h \
+	pa-build/origin/statements.c pa-build/origin/statements.h \
+	pa-build/origin/survey.c pa-build/origin/survey.h \
+	pa-build/origin/takes.c pa-build/origin/takes.h \
+	pa-build/origin/verdicts.c pa-build/origin/verdicts.h \
+	pa-build/origin/ways.c pa-build/origin/ways.h \
+	pa-build/origin/work.c pa-build/origin/work.h

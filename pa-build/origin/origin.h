@@ -8,8 +8,9 @@
 
 /* A part, and where it lies in the code. */
 typedef struct {
-    PaPart part; /* `parent` and `twin` count within the function; `function`, `step` and `bias` are not set */
-    gint loop;   /* PA_PART_LOOP: the object loop; else -1 */
+    PaPart
+        part;  /* `parent` and `twin` count within the function; `function`, `step` and `bias` are not set */
+    gint loop; /* PA_PART_LOOP: the object loop; else -1 */
     /* guint, or NULL.
      * PA_PART_LOOP: the blocks from the header on that only test the condition. To leave from one is no trip.
      * PA_PART_CALL: the call or tail call.
@@ -19,8 +20,8 @@ typedef struct {
     GArray *marks;
 } Region;
 
-/* An edge that settles in which role the twins after it are entered. Every path to a twin has one, and the last
- * holds. */
+/* An edge that settles in which role the twins after it are entered. Every path to a twin has one, and the
+ * last holds. */
 typedef struct {
     guint from, to;
     PaRole role; /* remainder or fallback */

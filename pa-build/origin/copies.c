@@ -1,0 +1,281 @@
+#include "origin/copies.h"
+
+#include "origin/reach.h"
+#include "origin/work.h"
+
+#include <string.h>
+
+enum { MOST_PATTERNS = 64, NEAR_BLOCKS = 32 };
+
+/* What a copy of an object loop's body must hold. */
+typedef struct {
+    Part *loop;
+    GArray *anchors, *loads; /* keys */
+    GArray *operations;      /* signatures */
+} Pattern;
+
+/* The instructions of the group in one basic block. */
+typedef struct {
+    const guint *insns;
+    guint count;
+} Run;
+
+typedef struct {
+    Survey *survey;
+    Group *group;
+    GArray *patterns;   /* Pattern */
+    GHashTable *blocks; /* block + 1 -> Part */
+    GHashTable *whole;  /* a set of Part: those that hold each operation of a scalar loop */
+} Finder;
+
+static void clear_pattern(gpointer data)
+{
+    Pattern *pattern = data;
+    g_array_unref(pattern->anchors);
+    g_array_unref(pattern->loads);
+    g_array_unref(pattern->operations);
+}
+
+static gboolean stands_before(const Survey *survey, const Instance *instance, guint a, guint b)
+{
+    const ObjectPlace *left = survey_place_in(survey, a, instance->scope);
+    const ObjectPlace *right = survey_place_in(survey, b, instance->scope);
+    return left && right &&
+           (left->line != right->line ? left->line < right->line : left->column < right->column);
+}
+
+/* Of the anchors that a `break` can part, only the first is sure to run in each iteration. */
+static Pattern pattern_of(const Survey *survey, Part *loop)
+{
+    Pattern pattern = {loop, work_new_keys(), work_new_keys(), work_new_keys()};
+    gboolean only_first = loop->work.anchor == ANCHOR_TEST || loop->work.anchor == ANCHOR_CALL;
+    gint first = -1;
+    for (guint i = 0; i < loop->insns->len; i++) {
+        guint insn = SURVEY_INDEX(loop->insns, i);
+        Anchor anchor = work_loop_anchor(survey, insn, loop);
+        if (anchor == ANCHOR_LOAD)
+            work_add_key(pattern.loads, work_key(survey, insn));
+        if (anchor == ANCHOR_OPERATION ||
+            (anchor == ANCHOR_LOAD && CODE_INSN(survey->function, insn)->is.computes))
+            work_add_key(pattern.operations, work_signature(survey, insn));
+        if (anchor != loop->work.anchor)
+            continue;
+        if (first < 0 || stands_before(survey, loop->instance, insn, first))
+            first = (gint)insn;
+        if (!only_first)
+            work_add_key(pattern.anchors, work_key(survey, insn));
+    }
+    if (only_first)
+        work_add_key(pattern.anchors, work_key(survey, first));
+    loop->anchor = first;
+    work_sort_keys(pattern.anchors);
+    work_sort_keys(pattern.loads);
+    work_sort_keys(pattern.operations);
+    return pattern;
+}
+
+static gboolean is_outdone(const Group *group, const Part *loop)
+{
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *other = group->members->pdata[i];
+        if (other->work.anchor > loop->work.anchor && work_keys_meet(other->work.places, loop->work.places))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean holds_key(const Finder *finder, Run run, Anchor anchor, const GArray *keys)
+{
+    for (guint i = 0; i < run.count; i++)
+        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) == anchor &&
+            work_count_key(keys, work_key(finder->survey, run.insns[i])))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean holds_operations(const Finder *finder, Run run, const Pattern *pattern)
+{
+    g_autoptr(GArray) found = work_new_keys();
+    for (guint i = 0; i < run.count; i++)
+        work_add_key(found, work_signature(finder->survey, run.insns[i]));
+    work_sort_keys(found);
+    for (guint i = 0; i < pattern->operations->len; i++)
+        if (!work_count_key(found, g_array_index(pattern->operations, guint64, i)))
+            return FALSE;
+    return pattern->operations->len > 0;
+}
+
+/* With a constant trip count, a remainder reaches a local array by a fixed slot of the frame, and a static
+ * one by a fixed address. A spill can show the same position, but hardly a spill of one floating-point
+ * element. */
+static gboolean is_fixed_access(const Finder *finder, guint insn, Run run, const Pattern *pattern)
+{
+    const X86Insn *is = &CODE_INSN(finder->survey->function, insn)->is;
+    if (!is->address.size || !work_count_key(pattern->anchors, work_key(finder->survey, insn)))
+        return FALSE;
+    if (pattern->loop->work.anchor == ANCHOR_LOAD)
+        return is->flags & PA_INSN_LOAD && pattern->loop->region.part.vector_bits &&
+               survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block);
+    return pattern->loop->work.anchor == ANCHOR_STORE && is->flags & PA_INSN_STORE &&
+           survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block) &&
+           (strstr(is->operands, "xmm") || strstr(is->operands, "ymm") || strstr(is->operands, "imm") ||
+            holds_key(finder, run, ANCHOR_LOAD, pattern->loads));
+}
+
+/* Interleaved stores all take the position of one of them, which differs from copy to copy. */
+static GArray *find_anchors(const Finder *finder, Run run, const Pattern *pattern, gboolean *fixed)
+{
+    Anchor wanted = pattern->loop->work.anchor;
+    gboolean any_store = wanted == ANCHOR_STORE && pattern->loop->region.part.vector_bits &&
+                         (holds_key(finder, run, ANCHOR_STORE, pattern->anchors) ||
+                          holds_key(finder, run, ANCHOR_LOAD, pattern->loads));
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < run.count; i++) {
+        guint insn = run.insns[i];
+        if (work_anchor(finder->survey, insn, finder->group->instance) == wanted &&
+            (any_store || work_count_key(pattern->anchors, work_key(finder->survey, insn))))
+            g_array_append_val(found, insn);
+    }
+    *fixed = !found->len;
+    for (guint i = 0; *fixed && i < run.count; i++)
+        if (is_fixed_access(finder, run.insns[i], run, pattern))
+            g_array_append_val(found, run.insns[i]);
+    return found;
+}
+
+static Part *copy_before(const Finder *finder, guint block)
+{
+    const gint *parent = finder->survey->function->dominators->parent;
+    gint above = parent[block];
+    for (guint step = 0; above >= 0 && step < NEAR_BLOCKS; step++, above = parent[above]) {
+        Part *part = g_hash_table_lookup(finder->blocks, GINT_TO_POINTER(above + 1));
+        if (part || survey_host(finder->survey, above) != survey_host(finder->survey, block))
+            return part;
+    }
+    return NULL;
+}
+
+static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArray *anchors, gboolean fixed)
+{
+    Survey *survey = finder->survey;
+    guint mark = SURVEY_INDEX(anchors, 0), block = CODE_INSN(survey->function, mark)->block;
+    Part *part = survey_add_part(survey, PA_PART_BLOCK, finder->group->instance, block, mark);
+    Work *work = &part->work;
+    survey_add_mark(part, mark);
+    g_array_append_vals(part->insns, run.insns, run.count);
+    work->anchor = pattern->loop->work.anchor;
+    work->places = g_array_ref(pattern->loop->work.places);
+    work->anchors = work_new_keys();
+    for (guint i = 0; i < anchors->len; i++) {
+        guint insn = SURVEY_INDEX(anchors, i);
+        work_add_key(work->anchors, work->anchor == ANCHOR_OPERATION ? work_signature(survey, insn)
+                                                                     : work_key(survey, insn));
+        if (work->anchor == ANCHOR_STORE)
+            work->stored += CODE_INSN(survey->function, insn)->is.address.size;
+    }
+    work_sort_keys(work->anchors);
+    work->repeats = work_repeats(work->anchors);
+    work->doubtful = fixed && work->anchor == ANCHOR_LOAD;
+    work_measure_block(survey, part);
+    part->optional = !survey_follows_loop(survey, block);
+    part->fused = pattern->loop->fused;
+    g_hash_table_insert(finder->blocks, GUINT_TO_POINTER(block + 1), part);
+    g_ptr_array_add(finder->group->members, part);
+}
+
+static void try_block(Finder *finder, Run run)
+{
+    const Pattern *best = NULL;
+    g_autoptr(GArray) anchors = NULL;
+    gboolean fixed = FALSE, whole = FALSE;
+    for (guint i = 0; i < finder->patterns->len; i++) {
+        const Pattern *pattern = PA_AT(finder->patterns, Pattern, i);
+        gboolean only_fixed = FALSE;
+        g_autoptr(GArray) found = find_anchors(finder, run, pattern, &only_fixed);
+        whole = whole || (found->len && holds_operations(finder, run, pattern));
+        if (found->len && (!best || found->len > anchors->len)) {
+            g_clear_pointer(&anchors, g_array_unref);
+            anchors = g_steal_pointer(&found);
+            best = pattern;
+            fixed = only_fixed;
+        }
+    }
+    if (!best || (best->loop->work.anchor == ANCHOR_OPERATION && !whole))
+        return;
+    add_copy(finder, run, best, anchors, fixed);
+    if (whole)
+        g_hash_table_add(finder->whole, finder->group->members->pdata[finder->group->members->len - 1]);
+}
+
+/* A load before the loop may only be hoisted, or carried from one iteration to the next. */
+static gboolean is_set_up(const Finder *finder, const Reach *reach, guint position)
+{
+    const GPtrArray *members = finder->group->members;
+    Part *part = members->pdata[position];
+    if (part->work.anchor != ANCHOR_LOAD || g_hash_table_contains(finder->whole, part))
+        return FALSE;
+    for (guint i = 0; i < position; i++)
+        if (((Part *)members->pdata[i])->region.loop >= 0 && reach_leads(reach, i, position))
+            return FALSE;
+    return TRUE;
+}
+
+/* An iteration with a branch inside has anchors in several blocks. */
+static gboolean continues(const Finder *finder, const Part *part)
+{
+    Part *before = copy_before(finder, part->block);
+    if (!before || part->work.anchor < ANCHOR_LOAD || before->work.anchor != part->work.anchor ||
+        !before->region.part.vector_bits != !part->region.part.vector_bits ||
+        work_keys_meet(before->work.anchors, part->work.anchors) ||
+        before->work.places != part->work.places ||
+        (part->region.part.vector_bits && part->work.stored < before->work.stored))
+        return FALSE;
+    before->work.stored += part->work.stored;
+    before->work.loaded += part->work.loaded;
+    before->work.products += part->work.products;
+    return TRUE;
+}
+
+static void weed(Finder *finder)
+{
+    GPtrArray *members = finder->group->members;
+    g_autoptr(Reach) reach = reach_new(finder->survey, finder->group);
+    for (guint i = 0; i < members->len; i++) {
+        Part *part = members->pdata[i];
+        if (!part->work.anchors)
+            continue;
+        part->dropped = !reach || is_set_up(finder, reach, i) || continues(finder, part);
+        if (part->dropped)
+            g_hash_table_remove(finder->blocks, GUINT_TO_POINTER(part->block + 1));
+    }
+    finder->group->uncertain |= !reach;
+    for (guint i = members->len; i-- > 0;)
+        if (((Part *)members->pdata[i])->dropped)
+            g_ptr_array_remove_index(members, i);
+}
+
+void copies_find(Survey *survey, Group *group)
+{
+    g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
+    g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) whole = g_hash_table_new(NULL, NULL);
+    Finder finder = {survey, group, patterns, blocks, whole};
+    g_array_set_clear_func(patterns, clear_pattern);
+    group->uncertain |= group->members->len > MOST_PATTERNS;
+    for (guint i = 0; group->members->len <= MOST_PATTERNS && i < group->members->len; i++) {
+        Part *loop = group->members->pdata[i];
+        if (loop->region.loop < 0 || !loop->work.anchor || is_outdone(group, loop))
+            continue;
+        Pattern pattern = pattern_of(survey, loop);
+        g_array_append_val(patterns, pattern);
+    }
+    const GArray *loose = group->loose;
+    for (guint start = 0, end = 0; patterns->len && start < loose->len; start = end) {
+        guint block = CODE_INSN(survey->function, SURVEY_INDEX(loose, start))->block;
+        while (end < loose->len && CODE_INSN(survey->function, SURVEY_INDEX(loose, end))->block == block)
+            end++;
+        try_block(&finder, (Run){&SURVEY_INDEX(loose, start), end - start});
+    }
+    if (g_hash_table_size(blocks))
+        weed(&finder);
+}

@@ -1,0 +1,303 @@
+/* A scalar loop does one iteration unless the compiler said that it unrolled it, and the anchor recurs that
+ * often. A vector part is measured against a scalar one of its family: by the bytes that they store, their
+ * strides, or what they load and multiply. With a constant trip count there may be no scalar part; then the
+ * size of an element tells, if the loop is plain enough. */
+#include "origin/factors.h"
+
+#include "origin/work.h"
+
+#include <string.h>
+
+typedef struct {
+    const Survey *survey;
+    const Said *said;
+    GPtrArray *parts;  /* Part: one family */
+    const Part *unit;  /* its smallest scalar part, or NULL */
+    guint last_copies; /* the scalar copies that follow its last vector loop */
+} Family;
+
+static gboolean is_loop(const Part *part)
+{
+    return part->region.loop >= 0;
+}
+
+/* Vector instructions in a loop that was not vectorized do several statements of one iteration. */
+static gboolean is_vector(const Family *family, const Part *part)
+{
+    return part->region.part.vector_bits && (family->said->vectorized || !family->survey->told);
+}
+
+static guint divide(guint64 whole, guint64 part)
+{
+    return part && whole % part == 0 && whole / part <= G_MAXUINT16 ? (guint)(whole / part) : 0;
+}
+
+static guint64 size_of(const Part *part)
+{
+    return part->work.anchor == ANCHOR_STORE && part->work.stored ? part->work.stored : part->work.repeats;
+}
+
+/* Whether a later or earlier scalar loop of the family holds more copies of the body, or fewer. */
+static gboolean has_scalar_loop(const Family *family, const Part *part, gboolean larger)
+{
+    for (guint i = 0; i < family->parts->len; i++) {
+        const Part *other = family->parts->pdata[i];
+        guint own = part->work.anchor ? size_of(part) : part->insns->len;
+        guint others = part->work.anchor ? size_of(other) : other->insns->len;
+        if (is_loop(other) && !is_vector(family, other) && other->work.anchor == part->work.anchor &&
+            (larger ? others > own : others < own))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The stores that the source has at the position of a loop's anchor; 0 if it does not tell. */
+static guint written_stores(const Survey *survey, const Part *part)
+{
+    const OutlinePlace *place = part->anchor < 0 ? NULL : survey->sites[part->anchor].place;
+    return place ? place->stores : 0;
+}
+
+static guint scalar_loop_factor(const Family *family, const Part *part)
+{
+    const Work *work = &part->work;
+    guint64 said = family->said->unrolled;
+    if (said && has_scalar_loop(family, part, TRUE))
+        return 1;
+    for (guint times = 63; times > 1; times--) {
+        gboolean fits = work->repeats && work->repeats % times == 0 &&
+                        (work->anchor != ANCHOR_LOAD || !work->stride || work->stride % times == 0);
+        if (said >> times & 1 && fits && work->anchor == ANCHOR_STORE &&
+            written_stores(family->survey, part) > 1)
+            fits = work->repeats == times * written_stores(family->survey, part);
+        if (said >> times & 1 && fits)
+            return work->doubtful ? 0 : times;
+    }
+    /* Unrolled arithmetic can fold into what looks like one iteration. */
+    if (said && work->anchor <= ANCHOR_OPERATION && !family->said->vectorized)
+        return !(said & (said - 1)) && has_scalar_loop(family, part, FALSE) ? g_bit_nth_lsf(said, -1) : 0;
+    if (work->repeats <= 1)
+        return 1;
+    /* GCC's predictive commoning unrolls without a word. */
+    if (work->anchor == ANCHOR_STORE && !family->survey->llvm && family->parts->len > 1 &&
+        written_stores(family->survey, part) == 1 && !(part->parent && part->parent->multiple != 1))
+        return work->doubtful ? 0 : work->repeats;
+    return family->survey->told ? 1 : 0;
+}
+
+/* The smallest scalar part: a loop, or else a block that runs or not by the trip count. */
+static const Part *find_unit(const Family *family)
+{
+    const Part *unit = NULL;
+    for (guint i = 0; i < family->parts->len; i++) {
+        const Part *part = family->parts->pdata[i];
+        if (is_vector(family, part) || (is_loop(part) ? !part->region.part.factor : !part->optional))
+            continue;
+        if (!unit || is_loop(part) > is_loop(unit) ||
+            (is_loop(part) == is_loop(unit) &&
+             (is_loop(part) ? part->region.part.factor < unit->region.part.factor
+                            : size_of(part) < size_of(unit))))
+            unit = part;
+    }
+    return unit;
+}
+
+static guint unit_factor(const Part *unit)
+{
+    return is_loop(unit) ? unit->region.part.factor : 1;
+}
+
+/* GCC unrolls a scalar remainder for the most iterations that can be left over. */
+static guint factor_by_copies(const Family *family, const Part *part)
+{
+    guint narrowest = G_MAXUINT, factor = 2;
+    for (guint i = 0; i < family->parts->len; i++)
+        if (is_vector(family, family->parts->pdata[i]))
+            narrowest = MIN(narrowest, ((Part *)family->parts->pdata[i])->work.loaded);
+    while (factor < family->last_copies)
+        factor *= 2;
+    return family->last_copies ? factor * divide(part->work.loaded, narrowest) : 0;
+}
+
+static guint factor_by_unit(const Family *family, const Part *part)
+{
+    const Part *unit = family->unit;
+    const Work *own = &part->work, *one = &unit->work;
+    guint64 times = unit_factor(unit);
+    if (own->stored && one->stored)
+        return divide(own->stored * times, one->stored);
+    if (own->stride && one->stride)
+        return divide(own->stride * times, one->stride);
+    guint loads = divide(own->loaded * times, one->loaded),
+          products = divide(own->products * times, one->products);
+    guint copies = is_loop(unit) ? 0 : factor_by_copies(family, part);
+    if (loads && (loads == products || loads == copies || (is_loop(unit) && !one->products)))
+        return loads;
+    return products && (products == copies || !one->loaded) ? products : 0;
+}
+
+static gboolean shuffles(const X86Insn *is)
+{
+    static const char *const names[] = {"shuf",  "perm", "unpck", "pack",  "insr",  "insert", "extr", "align",
+                                        "blend", "dup",  "movhp", "movlh", "movhl", "cvt",    "pmov", "mask"};
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        if (strstr(is->mnemonic, names[i]))
+            return TRUE;
+    return FALSE;
+}
+
+/* Each stream of a plain loop moves by one element in an iteration. Statements on neighbouring elements look
+ * the same once they are vectorized together, but then the source has more accesses than the code has
+ * streams. */
+static guint factor_by_element(const Family *family, const Part *part)
+{
+    const Source *source = part->instance->source;
+    const Work *work = &part->work;
+    guint written = 0;
+    if (!is_loop(part) || !work->stride || !source->routine || source->routine->has_complex ||
+        part->unrolled->len)
+        return 0;
+    for (guint i = 0; i < source->written.places->len; i++) {
+        const OutlinePlace *place = PA_AT(source->written.places, OutlinePlace, i);
+        written += place->condition ? 0 : work->stored ? place->stores : place->loads;
+    }
+    for (guint i = 0; i < part->insns->len; i++) {
+        const CodeInsn *code = CODE_INSN(family->survey->function, SURVEY_INDEX(part->insns, i));
+        const Site *site = &family->survey->sites[SURVEY_INDEX(part->insns, i)];
+        if (shuffles(&code->is) ||
+            (site->strided && site->stride && (guint64)ABS(site->stride) != work->stride) ||
+            (code->is.flags & PA_INSN_STORE && code->place.scope != part->instance->scope))
+            return 0;
+    }
+    guint streams = divide(work->stored ? work->stored : work->loaded, work->stride);
+    return written && written <= streams ? divide(work->stride * 8, work->element_bits) : 0;
+}
+
+static guint scalar_block_factor(const Family *family, const Part *part)
+{
+    const Part *unit = family->unit;
+    if (part->work.anchor == ANCHOR_TEST || (part->optional && !is_loop(unit)))
+        return 1;
+    if (unit->work.anchor != part->work.anchor)
+        return part->work.repeats == 1;
+    guint factor = divide((guint64)part->work.repeats * unit_factor(unit), unit->work.repeats);
+    return factor || !part->optional ? factor : 1;
+}
+
+static void find_factors(Family *family)
+{
+    const Part *sized = NULL;
+    for (guint i = 0; i < family->parts->len; i++) {
+        Part *part = family->parts->pdata[i];
+        if (is_loop(part) && !is_vector(family, part))
+            part->region.part.factor = scalar_loop_factor(family, part);
+        family->last_copies = is_vector(family, part) ? 0 : family->last_copies + !is_loop(part);
+    }
+    family->unit = family->unit ? family->unit : find_unit(family);
+    for (guint i = 0; i < family->parts->len; i++) {
+        Part *part = family->parts->pdata[i];
+        guint *factor = &part->region.part.factor;
+        if (part->work.doubtful && (!is_loop(part) || is_vector(family, part)))
+            continue;
+        if (family->unit && is_vector(family, part))
+            *factor = factor_by_unit(family, part);
+        else if (family->unit && !is_loop(part))
+            *factor = scalar_block_factor(family, part);
+        else if (is_vector(family, part) && is_loop(part))
+            *factor = factor_by_element(family, part);
+        else if (sized && !is_loop(part))
+            *factor = divide((guint64)part->work.stored * sized->region.part.factor, sized->work.stored);
+        sized = !sized && is_loop(part) && *factor ? part : sized;
+    }
+}
+
+/* A vector loop with no remainder can be measured against its fallback. */
+static const Part *scalar_version(const Group *group, const Part *part)
+{
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *other = group->members->pdata[i];
+        if (is_loop(other) && !other->region.part.vector_bits && other->region.part.factor &&
+            other->work.places->len && work_keys_meet(other->work.places, part->work.places) &&
+            !part->instance->source->said.distributed && !part->instance->source->said.unswitched)
+            return other;
+    }
+    return NULL;
+}
+
+/* Unroll-and-jam leaves a loop with the jammed bodies, and after it one with the iterations left over. */
+static void find_jammed(Group *group, const Reach *reach)
+{
+    GPtrArray *members = group->members;
+    const Said *said = &group->instance->source->said;
+    gboolean only_copy = !group->instance->scope || !group->instance->scope->call.scope;
+    for (guint i = 0; i < members->len; i++) {
+        Part *part = members->pdata[i];
+        gboolean leads = FALSE, follows = FALSE;
+        for (guint other = 0; other < members->len; other++) {
+            leads |= is_loop(members->pdata[other]) && reach_leads(reach, i, other);
+            follows |= is_loop(members->pdata[other]) && reach_leads(reach, other, i);
+        }
+        if (!is_loop(part) || follows)
+            continue;
+        part->jammed = TRUE;
+        part->region.part.factor =
+            (leads || (only_copy && members->len == 1)) && !said->vectorized ? said->jammed : 0;
+        group->instance->source->flags |= PA_LOOP_JAMMED;
+    }
+}
+
+void factors_find(Survey *survey, Group *group, const Reach *reach)
+{
+    GPtrArray *members = group->members;
+    const Source *source = group->instance->source;
+    /* The scalar families go first. */
+    for (guint turn = 0; source->routine && turn < 2 * members->len; turn++) {
+        g_autoptr(GPtrArray) parts = g_ptr_array_new();
+        Family family = {survey, &source->said, parts, NULL, 0};
+        gboolean vector = FALSE;
+        for (guint i = 0; i < members->len; i++) {
+            Part *part = members->pdata[i];
+            if (part->family == turn % members->len && (is_loop(part) || part->work.anchors)) {
+                g_ptr_array_add(parts, part);
+                vector |= is_vector(&family, part);
+            }
+        }
+        if (!parts->len || vector != (turn >= members->len))
+            continue;
+        find_factors(&family);
+        if (vector && !family.unit && (family.unit = scalar_version(group, parts->pdata[0])))
+            find_factors(&family);
+    }
+    if (source->said.jammed)
+        find_jammed(group, reach);
+}
+
+static gboolean has_inner_loop(const Survey *survey, const Part *part)
+{
+    return is_loop(part) &&
+           survey->function->loops->loops[part->region.loop].end > (guint)part->region.loop + 1;
+}
+
+void factors_settle(Survey *survey, Group *group)
+{
+    const Source *source = group->instance->source;
+    for (guint i = 0; i < group->members->len; i++) {
+        Part *part = group->members->pdata[i];
+        PaPart *out = &part->region.part;
+        const Part *parent = part->parent;
+        gboolean outer = has_inner_loop(survey, part);
+        if (out->vector_bits && part->work.element_bits && out->factor > 1 && source->said.vectorized)
+            out->vector_bits =
+                MIN(out->vector_bits, MAX(out->factor * part->work.element_bits, part->work.access * 8));
+        out->lanes = out->vector_bits ? divide(out->vector_bits, part->work.element_bits) : 0;
+        part->jammed |= outer && out->vector_bits && source->said.vectorized;
+        part->multiple = part->jammed ? out->factor : 1;
+        if (parent && parent->multiple != 1) {
+            out->factor *= parent->multiple;
+            part->multiple *= parent->multiple;
+        }
+        gboolean irreducible = is_loop(part) && survey->function->loops->loops[part->region.loop].irreducible;
+        if (group->uncertain || part->wraps || irreducible || (outer && source->said.interchanged))
+            out->factor = 0;
+    }
+}

@@ -1,0 +1,201 @@
+#include "origin/groups.h"
+
+#include "origin/work.h"
+
+#include <string.h>
+
+static void join(Survey *survey, Part *part, gint frame)
+{
+    g_ptr_array_add(survey_group(survey, part->instance, frame)->members, part);
+}
+
+static void claim(Survey *survey, Instance *instance, gint frame)
+{
+    for (Group *group; !(group = survey_group(survey, instance, frame))->loops;) {
+        group->loops = TRUE;
+        frame = frame < 0 ? frame : survey->function->loops->loops[frame].parent;
+    }
+}
+
+static guint range_of_loop(const Survey *survey, guint loop)
+{
+    guint range = survey->names[loop]->range;
+    for (guint i = 0; !range && survey->fused[loop] && i < survey->fused[loop]->len; i++)
+        range = ((Instance *)survey->fused[loop]->pdata[i])->range;
+    return range;
+}
+
+static void add_loop(Survey *survey, guint loop, gboolean ranged)
+{
+    const FlowLoop *flow = &survey->function->loops->loops[loop];
+    Instance *name = survey->names[loop];
+    survey->hosts[loop] = flow->parent < 0 ? NULL : survey->hosts[flow->parent];
+    if (!name || (ranged && !range_of_loop(survey, loop) && !survey->hosts[loop]))
+        return;
+    Part *part = survey_add_part(survey, PA_PART_LOOP, name, flow->header, 0);
+    part->region.loop = (gint)loop;
+    part->region.part.range = range_of_loop(survey, loop);
+    if (!part->region.part.range && part->parent)
+        part->region.part.range = part->parent->region.part.range;
+    part->fused = survey->fused[loop];
+    survey->hosts[loop] = part;
+    for (Part *around = part->parent; around; around = around->parent)
+        around->wraps |= around->instance == name;
+    join(survey, part, flow->parent);
+    claim(survey, name, flow->parent);
+    for (guint i = 0; part->fused && i < part->fused->len; i++)
+        claim(survey, part->fused->pdata[i], flow->parent);
+}
+
+static gboolean replaces_loops(const CodeInsn *code)
+{
+    static const char *const names[] = {"memset", "memcpy", "memmove", "strlen", "wcslen", "rawmemchr"};
+    for (guint i = 0; code->callee && i < G_N_ELEMENTS(names); i++)
+        if (strcmp(code->callee, names[i]) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_string_instruction(const CodeInsn *code)
+{
+    const char *name = code->is.mnemonic;
+    return !code->opaque && (g_str_has_prefix(name, "stos") || g_str_has_prefix(name, "movs")) &&
+           code->is.writes & X86_BIT(X86_RCX) && code->is.writes & X86_BIT(X86_RDI);
+}
+
+static gboolean is_stand_in(const Survey *survey, guint insn)
+{
+    const CodeInsn *code = CODE_INSN(survey->function, insn);
+    return survey->sites[insn].place && (replaces_loops(code) || is_string_instruction(code));
+}
+
+/* Whether an instruction lies in an object loop of its own source loop, or of one inside that. */
+static gboolean is_repeated(const Survey *survey, guint insn)
+{
+    const Part *host = survey_host(survey, CODE_INSN(survey->function, insn)->block);
+    Instance *instance = survey->sites[insn].instance;
+    return host && (survey_within(host->instance, instance) ||
+                    (host->fused && g_ptr_array_find(host->fused, instance, NULL)));
+}
+
+/* A call that the user wrote in the body also stands in the object loop, or once for each unrolled copy. */
+static void add_calls(Survey *survey, gboolean ranged)
+{
+    const CodeFunction *function = survey->function;
+    g_autoptr(GArray) written = work_new_keys();
+    for (guint insn = 0; insn < function->insns->len; insn++)
+        if (is_stand_in(survey, insn) &&
+            (is_repeated(survey, insn) ||
+             (survey->sites[insn].instance->source->said.complete && CODE_INSN(function, insn)->callee &&
+              !survey->sites[insn].instance->source->said.distributed)))
+            work_add_key(written, work_key(survey, insn));
+    work_sort_keys(written);
+    for (guint insn = 0; insn < function->insns->len; insn++) {
+        const CodeInsn *code = CODE_INSN(function, insn);
+        Instance *instance = survey->sites[insn].instance;
+        if (!is_stand_in(survey, insn) || work_count_key(written, work_key(survey, insn)) ||
+            (ranged && !instance->range) || function->graph->rank[code->block] < 0)
+            continue;
+        Part *part =
+            survey_add_part(survey, code->callee ? PA_PART_CALL : PA_PART_BLOCK, instance, code->block, insn);
+        part->region.part.callee = code->callee;
+        part->work.places = work_new_keys();
+        part->work.doubtful = TRUE;
+        survey_add_mark(part, insn);
+        g_array_append_val(part->insns, insn);
+        survey->sites[insn].part = part;
+        join(survey, part, function->loops->innermost[code->block]);
+        claim(survey, instance, function->loops->innermost[code->block]);
+    }
+}
+
+/* The instance, of those that `host` is made of, that holds `instance`; else its own. */
+static Instance *base_in(const Part *host, const Instance *instance)
+{
+    for (guint i = 0; host->fused && i < host->fused->len; i++)
+        if (survey_within(instance, host->fused->pdata[i]))
+            return host->fused->pdata[i];
+    return host->instance;
+}
+
+/* An instruction of a loop that has parts nearby is a guard, set-up, hoisted, or a copy of the body. */
+static void sort_instruction(Survey *survey, guint insn, gboolean ranged)
+{
+    guint block = CODE_INSN(survey->function, insn)->block;
+    gint frame = survey->function->loops->innermost[block];
+    Site *site = &survey->sites[insn];
+    Part *host = site->part = survey_host(survey, block);
+    Instance *base = host ? base_in(host, site->instance) : NULL;
+    Group *nearest = NULL;
+    gboolean claimed = FALSE;
+    for (Instance *at = site->instance; at && survey_within(at, base); at = at->parent) {
+        Group *group = survey_find_group(survey, at, host ? host->region.loop : -1);
+        claimed |= group && group->loops;
+        group = survey_find_group(survey, at, frame);
+        nearest = !nearest && group && group->members->len ? group : nearest;
+    }
+    if (!host && !claimed && site->instance && (!ranged || site->instance->range))
+        nearest = survey_group(survey, site->instance, frame);
+    if (nearest && survey->function->graph->rank[block] >= 0)
+        g_array_append_val(nearest->loose, insn);
+    site->owner = base;
+    if (host && !claimed)
+        g_array_append_val(host->insns, insn);
+}
+
+static gint compare_groups(gconstpointer left, gconstpointer right)
+{
+    return (*(Group *const *)left)->frame - (*(Group *const *)right)->frame;
+}
+
+static gboolean has_loop(const Group *group)
+{
+    for (guint i = 0; group && i < group->members->len; i++)
+        if (((Part *)group->members->pdata[i])->region.loop >= 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Finds the groups whose trips cannot tell the iterations. */
+static void find_uncounted(Survey *survey, Group *group)
+{
+    if (!has_loop(group))
+        return;
+    /* An inner loop beside the outer one belongs to a peeled iteration of that. */
+    for (Instance *outer = group->instance->parent; outer; outer = outer->parent) {
+        Group *beside = survey_find_group(survey, outer, group->frame);
+        if (beside)
+            beside->uncertain = TRUE;
+    }
+    /* A nest of one source loop is an array statement or a macro, whose code has one position, or else comes
+     * of threaded jumps, and then an iteration can begin at either header. */
+    const Part *host = group->frame < 0 ? NULL : survey->hosts[group->frame];
+    const Source *source = group->instance->source;
+    if (host && host->instance == group->instance && !source->said.vectorized &&
+        (!source->written.places || source->written.places->len > 2))
+        group->uncertain = TRUE;
+}
+
+void groups_form(Survey *survey, gboolean ranged)
+{
+    const CodeFunction *function = survey->function;
+    for (guint loop = 0; loop < function->loops->count; loop++)
+        add_loop(survey, loop, ranged);
+    guint loop_parts = survey->parts->len;
+    add_calls(survey, ranged);
+    for (guint insn = 0; insn < function->insns->len; insn++)
+        if (!survey->sites[insn].part)
+            sort_instruction(survey, insn, ranged);
+    for (guint i = loop_parts; i-- > 0;) {
+        Part *part = survey->parts->pdata[i];
+        work_measure_loop(survey, part);
+        part->deep_versioned |= part->instance->source->said.versioned;
+        if (part->parent) {
+            part->parent->deep_bits = MAX(part->parent->deep_bits, part->deep_bits);
+            part->parent->deep_versioned |= part->deep_versioned;
+        }
+    }
+    g_ptr_array_sort(survey->groups, compare_groups);
+    for (guint i = 0; i < survey->groups->len; i++)
+        find_uncounted(survey, survey->groups->pdata[i]);
+}

@@ -1,0 +1,292 @@
+/* The branches that close and leave an object loop vote for its name. Clang always gives them the position of
+ * the source loop's test. GCC gives the test of a loop that it made anew no position, so that the line table
+ * shows that of the statement before; such a name is weak, and must fit the loops around and inside. */
+#include "origin/naming.h"
+
+#include "code/induction.h"
+#include "origin/guess.h"
+#include "origin/work.h"
+
+typedef struct {
+    Instance *instance;
+    guint weight;
+    gboolean strong;
+} Vote;
+
+static void follow_induction(Survey *survey, guint loop)
+{
+    g_autoptr(Induction) induction = induction_new(survey->function, loop);
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        guint insn = SURVEY_INDEX(survey->own[loop], i);
+        Site *site = &survey->sites[insn];
+        site->steers = induction_steers(induction, insn);
+        site->strided = CODE_INSN(survey->function, insn)->is.address.size &&
+                        induction_stride(induction, insn, &site->stride);
+    }
+}
+
+/* Whether an instruction stands in the head of its loop: the test, or the line of the step. */
+static gboolean controls(const Survey *survey, guint insn)
+{
+    const Site *site = &survey->sites[insn];
+    if (!site->instance)
+        return FALSE;
+    const ObjectPlace *at = survey_place_in(survey, insn, site->instance->scope);
+    const OutlineLoop *written = &site->instance->source->written;
+    return (site->place && site->place->condition) ||
+           (at && at->line == written->line && at->file == written->file);
+}
+
+/* Whether an object loop inside `loop` is named for `instance` or for a loop around that. */
+static gboolean claimed_inside(const Survey *survey, guint loop, const Instance *instance)
+{
+    for (; instance; instance = instance->parent)
+        if (survey_find_group(survey, (Instance *)instance, (gint)loop))
+            return TRUE;
+    return FALSE;
+}
+
+static void cast(GArray *votes, Instance *instance, guint weight, gboolean strong)
+{
+    enum { MOST_CANDIDATES = 64 };
+    for (guint i = 0; i < votes->len; i++) {
+        Vote *vote = PA_AT(votes, Vote, i);
+        if (vote->instance == instance) {
+            vote->weight += weight;
+            vote->strong |= strong;
+            return;
+        }
+    }
+    Vote vote = {instance, weight, strong};
+    if (votes->len < MOST_CANDIDATES || strong)
+        g_array_append_val(votes, vote);
+}
+
+static guint weight_of(const Survey *survey, guint loop, guint insn)
+{
+    const CodeInsn *code = CODE_INSN(survey->function, insn);
+    if ((gint)insn != survey_last(survey, code->block) || code->is.flow == X86_GOES_ON ||
+        code->is.flow == X86_CALLS)
+        return survey->sites[insn].steers ? 2 : 0;
+    guint leaves = survey_leaves(survey, loop, code->block) ? (survey->always[code->block] ? 8 : 2) : 0;
+    return leaves + (survey_closes(survey, loop, code->block) ? 4 : 0);
+}
+
+/* The innermost instance that holds nearly all the located instructions of a loop. */
+static Instance *common_instance(const Survey *survey, guint loop, Instance *candidate)
+{
+    const GArray *own = survey->own[loop];
+    for (; candidate; candidate = candidate->parent) {
+        guint inside = 0, outside = 0;
+        for (guint i = 0; i < own->len; i++) {
+            guint insn = SURVEY_INDEX(own, i);
+            if (!CODE_INSN(survey->function, insn)->place.line || !work_is_real(survey, insn))
+                continue;
+            if (survey_within(survey->sites[insn].instance, candidate))
+                inside++;
+            else if (candidate->parent && survey_within(survey->sites[insn].instance, candidate->parent))
+                outside++;
+        }
+        if (outside <= inside)
+            break;
+    }
+    return candidate;
+}
+
+/* Where the branches have no origin, as after Polly, the body votes. */
+static void cast_for_body(const Survey *survey, guint loop, GArray *votes)
+{
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        guint insn = SURVEY_INDEX(survey->own[loop], i);
+        if (survey->sites[insn].instance)
+            cast(votes, survey->sites[insn].instance, 1 + work_is_real(survey, insn), FALSE);
+    }
+}
+
+static Vote elect(const Survey *survey, guint loop)
+{
+    g_autoptr(GArray) votes = g_array_new(FALSE, FALSE, sizeof(Vote));
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        guint insn = SURVEY_INDEX(survey->own[loop], i), weight = weight_of(survey, loop, insn);
+        Instance *instance = survey->sites[insn].instance;
+        gboolean strong = controls(survey, insn);
+        if (weight && instance)
+            cast(votes, instance, strong ? weight * 4 : weight, strong);
+    }
+    if (!votes->len)
+        cast_for_body(survey, loop, votes);
+    Vote best = {0};
+    for (guint i = 0; i < votes->len; i++) {
+        Vote vote = *PA_AT(votes, Vote, i);
+        /* The guard of an inner loop can leave or close the outer one. */
+        vote.weight *= claimed_inside(survey, loop, vote.instance) ? 1 : 16;
+        if (vote.weight > best.weight)
+            best = vote;
+    }
+    return best;
+}
+
+static gboolean has_code_of(const Survey *survey, guint loop, const Instance *instance)
+{
+    for (guint i = 0; i < survey->own[loop]->len; i++)
+        if (survey->sites[SURVEY_INDEX(survey->own[loop], i)].instance == instance)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean fetches_chunks(const Survey *survey, guint loop)
+{
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        const char *callee = CODE_INSN(survey->function, SURVEY_INDEX(survey->own[loop], i))->callee;
+        if (callee && ((g_str_has_prefix(callee, "GOMP_") && g_str_has_suffix(callee, "_next")) ||
+                       g_str_has_prefix(callee, "__kmpc_dispatch_next")))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* An object loop around one of the same name is more likely the source loop around that. */
+static Vote lift(const Survey *survey, guint loop, Vote vote)
+{
+    if (!vote.instance || !claimed_inside(survey, loop, vote.instance))
+        return vote;
+    Instance *outer = vote.instance;
+    while (claimed_inside(survey, loop, outer->parent))
+        outer = outer->parent;
+    if (outer != vote.instance && vote.strong)
+        return vote; /* interchanged */
+    if (outer->parent && !vote.strong && has_code_of(survey, loop, outer->parent))
+        return (Vote){outer->parent, vote.weight, FALSE};
+    return (Vote){outer, vote.weight, vote.strong};
+}
+
+static gboolean claimed_around(const Survey *survey, guint loop, const Instance *instance)
+{
+    const FlowLoop *loops = survey->function->loops->loops;
+    for (gint outer = loops[loop].parent; outer >= 0; outer = loops[outer].parent)
+        if (survey->names[outer] && survey_within(survey->names[outer], instance))
+            return TRUE;
+    return FALSE;
+}
+
+/* A weak name may be that of a loop that was unrolled inside the true one. */
+static Instance *widen(const Survey *survey, guint loop, Instance *name)
+{
+    Instance *common = common_instance(survey, loop, name);
+    while (name->parent && !claimed_around(survey, loop, name->parent)) {
+        const Said *said = &name->source->said;
+        if (name == common && (said->vectorized || !said->complete))
+            break;
+        common = name == common ? name->parent : common;
+        name = name->parent;
+    }
+    return name;
+}
+
+/* The loops beside `name` that move through memory in an object loop were fused with it. */
+static void find_fused(Survey *survey, guint loop)
+{
+    Instance **name = &survey->names[loop];
+    GPtrArray **fused = &survey->fused[loop];
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        guint insn = SURVEY_INDEX(survey->own[loop], i);
+        const Site *site = &survey->sites[insn];
+        Instance *other = site->instance;
+        if (!site->place || site->place->condition || !site->strided || !site->stride)
+            continue;
+        while (other && other->depth > (*name)->depth)
+            other = other->parent;
+        if (!other || other == *name || other->parent != (*name)->parent ||
+            !(survey->llvm || CODE_INSN(survey->function, insn)->is.flags & PA_INSN_STORE ||
+              CODE_INSN(survey->function, insn)->is.computes))
+            continue;
+        if (!*fused)
+            *fused = g_ptr_array_new();
+        if (!g_ptr_array_find(*fused, other, NULL))
+            g_ptr_array_add(*fused, other);
+    }
+    for (guint i = 0; *fused && i < (*fused)->len; i++) {
+        Instance *other = (*fused)->pdata[i];
+        if (other->scope == (*name)->scope && other->source->written.line < (*name)->source->written.line) {
+            (*fused)->pdata[i] = *name;
+            *name = other;
+        }
+    }
+}
+
+static gint named_parent(const Survey *survey, guint loop)
+{
+    const FlowLoop *loops = survey->function->loops->loops;
+    gint outer = loops[loop].parent;
+    while (outer >= 0 && !survey->names[outer])
+        outer = loops[outer].parent;
+    return outer;
+}
+
+/* After interchange the inner object loop does the body, so it takes the inner name. */
+static void undo_interchange(Survey *survey, guint loop)
+{
+    for (gint outer = named_parent(survey, loop); outer >= 0; outer = named_parent(survey, loop)) {
+        Instance *name = survey->names[loop], *around = survey->names[outer];
+        if (name == around || !survey_within(around, name) || around->scope != name->scope ||
+            !(name->source->said.interchanged || around->source->said.interchanged))
+            return;
+        name->source->flags |= PA_LOOP_INTERCHANGED;
+        around->source->flags |= PA_LOOP_INTERCHANGED;
+        survey->names[loop] = around;
+        survey->names[outer] = name;
+        loop = outer;
+    }
+}
+
+static gboolean has_vectors(const Survey *survey, guint loop)
+{
+    for (guint i = 0; i < survey->own[loop]->len; i++)
+        if (work_vector_bits(survey, SURVEY_INDEX(survey->own[loop], i)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Settles a name, once those around it are settled. */
+static void settle(Survey *survey, guint loop, const Vote *votes)
+{
+    Instance **name = &survey->names[loop];
+    if (!*name) {
+        if (named_parent(survey, loop) < 0 ||
+            survey->names[named_parent(survey, loop)]->source->routine == NULL)
+            *name = guess_name(survey, loop);
+        return;
+    }
+    undo_interchange(survey, loop);
+    gint outer = named_parent(survey, loop);
+    gboolean wraps = claimed_inside(survey, loop, votes[loop].instance);
+    gboolean repeated = outer >= 0 && survey_within(survey->names[outer], *name);
+    gboolean vectorized = (*name)->source->said.vectorized && has_vectors(survey, loop);
+    if (fetches_chunks(survey, loop) || (wraps && !votes[loop].strong) ||
+        (repeated && !votes[loop].strong && !vectorized)) {
+        *name = NULL;
+        return;
+    }
+    if (!votes[loop].strong)
+        *name = widen(survey, loop, *name);
+    find_fused(survey, loop);
+}
+
+void naming_name_loops(Survey *survey)
+{
+    const FlowLoops *loops = survey->function->loops;
+    g_autofree Vote *votes = g_new0(Vote, loops->count);
+    /* Inner loops first. Until the names are settled, a group only says that a loop holds one of that name.
+     */
+    for (guint loop = loops->count; loop-- > 0;) {
+        follow_induction(survey, loop);
+        votes[loop] = lift(survey, loop, elect(survey, loop));
+        Instance *name = survey->names[loop] = votes[loop].instance;
+        for (gint outer = loops->loops[loop].parent; name && outer >= 0; outer = loops->loops[outer].parent)
+            survey_group(survey, name, outer);
+    }
+    for (guint loop = 0; loop < loops->count; loop++)
+        settle(survey, loop, votes);
+    g_hash_table_remove_all(survey->group_index);
+    g_ptr_array_set_size(survey->groups, 0);
+}

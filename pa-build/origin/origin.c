@@ -1,0 +1,111 @@
+#include "origin/origin.h"
+
+#include "origin/chains.h"
+#include "origin/copies.h"
+#include "origin/factors.h"
+#include "origin/groups.h"
+#include "origin/heads.h"
+#include "origin/naming.h"
+#include "origin/regions.h"
+#include "origin/roles.h"
+#include "origin/shares.h"
+#include "origin/sites.h"
+#include "origin/statements.h"
+#include "origin/verdicts.h"
+#include "origin/ways.h"
+
+#include <string.h>
+
+struct Origin {
+    PaMap *map;
+    const GArray *remarks;
+    Sources *sources;
+    Takes *takes;         /* NULL without ranges */
+    GHashTable *compiled; /* a set of the OutlineRoutine that have code */
+    gboolean llvm;
+};
+
+Origin *origin_new(PaMap *map, const Outline *outline, const GArray *remarks)
+{
+    Origin *origin = g_new(Origin, 1);
+    *origin = (Origin){map, remarks, sources_new(map, outline), .compiled = g_hash_table_new(NULL, NULL)};
+    origin->llvm = map->compiler && (strstr(map->compiler, "clang") || strstr(map->compiler, "flang"));
+    origin->takes = map->ranges->len ? takes_new(map, origin->sources) : NULL;
+    verdicts_read(origin->sources, remarks, origin->llvm);
+    return origin;
+}
+
+void origin_free(Origin *origin)
+{
+    g_clear_pointer(&origin->takes, takes_free);
+    sources_free(origin->sources);
+    g_hash_table_unref(origin->compiled);
+    g_free(origin);
+}
+
+static void settle_group(Survey *survey, Group *group)
+{
+    copies_find(survey, group);
+    g_autoptr(Reach) reach = reach_new(survey, group);
+    if (reach) {
+        roles_find_families(group, reach);
+        factors_find(survey, group, reach);
+    }
+    roles_assign(survey, group, reach);
+    if (reach)
+        ways_find(survey, group, reach);
+    heads_find(survey, group);
+    factors_settle(survey, group);
+    chains_join(survey, group);
+}
+
+Regions *origin_find_regions(Origin *origin, const CodeFunction *function)
+{
+    g_autoptr(Survey) survey = survey_new(function, origin->map, origin->sources);
+    survey->llvm = origin->llvm;
+    survey->told = origin->remarks && origin->remarks->len;
+    sites_place(survey, origin->compiled);
+    naming_name_loops(survey);
+    if (origin->takes)
+        takes_mark_instances(origin->takes, survey);
+    groups_form(survey, origin->takes != NULL);
+    for (guint i = 0; i < survey->parts->len; i++)
+        shares_find(survey, survey->parts->pdata[i]);
+    for (guint i = 0; i < survey->groups->len; i++) {
+        Group *group = survey->groups->pdata[i];
+        if (group->members->len)
+            settle_group(survey, group);
+        else
+            chains_find_unrolled(survey, group);
+    }
+    if (origin->takes)
+        statements_find(survey, origin->takes);
+    g_autoptr(GPtrArray) order = regions_order(survey);
+    if (origin->takes)
+        takes_apply_modes(origin->takes, order);
+    return regions_write(survey, order);
+}
+
+/* A loop that left nothing is deleted only if its routine was compiled, which an unused template is not. */
+static void add_deleted_loops(Origin *origin)
+{
+    const GPtrArray *all = sources_all(origin->sources);
+    for (guint i = 0; i < all->len; i++) {
+        Source *source = all->pdata[i];
+        if (source->survives || !g_hash_table_contains(origin->compiled, source->routine) ||
+            (origin->takes && !source->range))
+            continue;
+        source->flags |= PA_LOOP_DELETED;
+        sources_enter(origin->sources, source);
+        if (source->range)
+            PA_AT(origin->map->ranges, PaRange, source->range - 1)->matched = TRUE;
+    }
+}
+
+void origin_finish(Origin *origin)
+{
+    add_deleted_loops(origin);
+    if (origin->takes)
+        takes_find_cuts(origin->takes, origin->compiled);
+    verdicts_write(origin->map, origin->sources, origin->remarks);
+}

@@ -1,0 +1,121 @@
+#include "origin/shares.h"
+
+#include "origin/work.h"
+
+static gboolean is_fused(const Part *part, const Instance *instance)
+{
+    return part->fused && g_ptr_array_find(part->fused, instance, NULL);
+}
+
+static gboolean is_inner(const Part *part, const Instance *instance)
+{
+    for (instance = instance ? instance->parent : NULL; instance; instance = instance->parent)
+        if (instance == part->instance || is_fused(part, instance))
+            return TRUE;
+    return FALSE;
+}
+
+void shares_find(Survey *survey, Part *part)
+{
+    for (guint i = 0; i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        Instance *instance = survey->sites[insn].instance;
+        if (is_inner(part, instance) && work_anchor(survey, insn, instance) &&
+            !g_ptr_array_find(part->unrolled, instance, NULL)) {
+            g_ptr_array_add(part->unrolled, instance);
+            for (Instance *at = instance; is_inner(part, at); at = at->parent)
+                at->unrolled = TRUE;
+        }
+    }
+    for (guint i = 0; i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        Site *site = &survey->sites[insn];
+        Instance *owner = site->instance;
+        while (owner && owner != part->instance && !is_fused(part, owner) &&
+               !g_ptr_array_find(part->unrolled, owner, NULL))
+            owner = owner->parent;
+        site->part = part;
+        site->shared = part->fused && (site->steers || !owner);
+        /* The step and test of an object loop show the position of whatever stands before them. */
+        site->owner = owner && !site->steers ? owner : part->instance;
+    }
+}
+
+gboolean shares_match_unrolling(const Instance *instance, const Instance *top, guint count)
+{
+    if (instance == top || !instance)
+        return count == 1;
+    if (!top && count == 1 && !instance->source->said.complete)
+        return FALSE;
+    for (guint times = 1; times < 64; times++) {
+        if (!(instance->source->said.complete >> times & 1) || count % times)
+            continue;
+        if ((!top && count == times) || shares_match_unrolling(instance->parent, top, count / times))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The elements that the instructions with one signature work on, where that fits what the compiler said. */
+static guint count_iterations(const Survey *survey, const Part *part, const Instance *instance)
+{
+    g_autoptr(GArray) keys = work_new_keys();
+    for (guint i = 0; i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        const CodeInsn *code = CODE_INSN(survey->function, insn);
+        if (survey->sites[insn].owner != instance)
+            continue;
+        if (code->is.flow == X86_BRANCHES && survey_in_condition(survey, insn, instance))
+            return 0;
+        gboolean always = part->region.loop < 0 || survey->always[code->block];
+        for (guint lane = always && work_anchor(survey, insn, instance) ? work_lanes(survey, insn) : 0; lane;
+             lane--)
+            work_add_key(keys, work_signature(survey, insn));
+    }
+    work_sort_keys(keys);
+    guint trips = MAX(part->region.part.copies, 1), factor = part->region.part.factor, best = 0;
+    for (guint i = 0, count = 0; factor && i < keys->len; i += count) {
+        count = work_count_key(keys, g_array_index(keys, guint64, i));
+        if (count % (factor * trips) == 0 &&
+            shares_match_unrolling(instance, part->instance, count / trips / factor))
+            best = MAX(best, count / trips);
+    }
+    return best;
+}
+
+static void add_share(Survey *survey, Part *part, Source *source, PaShareKind kind, guint factor)
+{
+    GArray **shares = &part->region.part.shares;
+    PaShare share = {sources_enter(survey->sources, source), kind, factor};
+    if (share.loop == part->region.part.loop)
+        return;
+    if (!*shares)
+        *shares = g_array_new(FALSE, FALSE, sizeof(PaShare));
+    for (guint i = 0; i < (*shares)->len; i++) {
+        PaShare *known = PA_AT(*shares, PaShare, i);
+        if (known->loop == share.loop) { /* inlined more than once */
+            known->factor = known->factor && factor ? known->factor + factor : 0;
+            return;
+        }
+    }
+    g_array_append_val(*shares, share);
+}
+
+void shares_write(Survey *survey, Part *part)
+{
+    enum { MOST_COUNTED = 64 };
+    for (guint i = 0; part->fused && i < part->fused->len; i++) {
+        Source *own = part->instance->source, *other = ((Instance *)part->fused->pdata[i])->source;
+        add_share(survey, part, other, PA_SHARE_FUSED, part->region.part.factor);
+        own->flags |= PA_LOOP_FUSED;
+        other->flags |= PA_LOOP_FUSED;
+        own->fused = own->fused ? own->fused : other;
+        other->fused = own;
+    }
+    for (guint i = 0; i < part->unrolled->len; i++) {
+        Instance *instance = part->unrolled->pdata[i];
+        guint factor = i < MOST_COUNTED ? count_iterations(survey, part, instance) : 0;
+        add_share(survey, part, instance->source, PA_SHARE_UNROLLED, factor);
+        instance->source->flags |= PA_LOOP_UNROLLED_AWAY;
+    }
+}

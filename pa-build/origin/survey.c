@@ -1,0 +1,264 @@
+#include "origin/survey.h"
+
+static guint hash_instance(gconstpointer key)
+{
+    const Instance *instance = key;
+    return g_direct_hash(instance->source) * 31 + g_direct_hash(instance->scope);
+}
+
+static gboolean equal_instances(gconstpointer left, gconstpointer right)
+{
+    const Instance *a = left, *b = right;
+    return a->source == b->source && a->scope == b->scope;
+}
+
+static guint hash_group(gconstpointer key)
+{
+    const Group *group = key;
+    return g_direct_hash(group->instance) * 31 + (guint)group->frame;
+}
+
+static gboolean equal_groups(gconstpointer left, gconstpointer right)
+{
+    const Group *a = left, *b = right;
+    return a->instance == b->instance && a->frame == b->frame;
+}
+
+static void free_group(gpointer data)
+{
+    Group *group = data;
+    g_ptr_array_unref(group->members);
+    g_array_unref(group->loose);
+    g_free(group);
+}
+
+static void free_part(gpointer data)
+{
+    Part *part = data;
+    g_clear_pointer(&part->region.marks, g_array_unref);
+    g_clear_pointer(&part->region.part.shares, g_array_unref);
+    g_clear_pointer(&part->work.places, g_array_unref);
+    g_clear_pointer(&part->work.anchors, g_array_unref);
+    g_array_unref(part->insns);
+    g_ptr_array_unref(part->unrolled);
+    g_free(part);
+}
+
+static void mark_always(Survey *survey, guint loop)
+{
+    const CodeFunction *function = survey->function;
+    guint header = function->loops->loops[loop].header;
+    const FlowList *before = &function->graph->predecessors[header];
+    gint block = -1;
+    for (guint i = 0; i < before->count; i++)
+        if (loops_contain(function->loops, loop, before->nodes[i]))
+            block = (gint)survey_common_dominator(survey, block < 0 ? before->nodes[i] : (guint)block,
+                                                  before->nodes[i]);
+    for (; block >= 0 && loops_contain(function->loops, loop, block);
+         block = function->dominators->parent[block])
+        survey->always[block] |= function->loops->innermost[block] == (gint)loop;
+    survey->always[header] = TRUE;
+}
+
+Survey *survey_new(const CodeFunction *function, PaMap *map, Sources *sources)
+{
+    guint loops = function->loops->count;
+    Survey *survey = g_new(Survey, 1);
+    *survey = (Survey){
+        .function = function,
+        .map = map,
+        .sources = sources,
+        .sites = g_new0(Site, function->insns->len),
+        .always = g_new0(gboolean, function->blocks->len),
+        .own = g_new0(GArray *, loops),
+        .names = g_new0(Instance *, loops),
+        .fused = g_new0(GPtrArray *, loops),
+        .hosts = g_new0(Part *, loops),
+        .instances = g_hash_table_new_full(hash_instance, equal_instances, g_free, NULL),
+        .group_index = g_hash_table_new(hash_group, equal_groups),
+        .groups = g_ptr_array_new_with_free_func(free_group),
+        .parts = g_ptr_array_new_with_free_func(free_part),
+        .ways = g_array_new(FALSE, FALSE, sizeof(RegionWay)),
+    };
+    for (guint loop = 0; loop < loops; loop++) {
+        survey->own[loop] = g_array_new(FALSE, FALSE, sizeof(guint));
+        mark_always(survey, loop);
+    }
+    for (guint i = 0; i < function->insns->len; i++) {
+        gint loop = function->loops->innermost[CODE_INSN(function, i)->block];
+        if (loop >= 0)
+            g_array_append_val(survey->own[loop], i);
+    }
+    return survey;
+}
+
+void survey_free(Survey *survey)
+{
+    for (guint loop = 0; loop < survey->function->loops->count; loop++) {
+        g_array_unref(survey->own[loop]);
+        g_clear_pointer(&survey->fused[loop], g_ptr_array_unref);
+    }
+    g_free(survey->sites);
+    g_free(survey->always);
+    g_free(survey->own);
+    g_free(survey->names);
+    g_free(survey->fused);
+    g_free(survey->hosts);
+    g_hash_table_unref(survey->instances);
+    g_hash_table_unref(survey->group_index);
+    g_ptr_array_unref(survey->groups);
+    g_ptr_array_unref(survey->parts);
+    g_array_unref(survey->ways);
+    g_free(survey);
+}
+
+Instance *survey_find_instance(const Survey *survey, Source *source, const ObjectScope *scope)
+{
+    return g_hash_table_lookup(survey->instances, &(Instance){.source = source, .scope = scope});
+}
+
+Instance *survey_instance(Survey *survey, Source *source, const ObjectScope *scope, Instance *parent)
+{
+    Instance *instance = survey_find_instance(survey, source, scope);
+    if (instance)
+        return instance;
+    instance = g_new(Instance, 1);
+    *instance = (Instance){source, scope, parent, .depth = parent ? parent->depth + 1 : 1};
+    g_hash_table_add(survey->instances, instance);
+    return instance;
+}
+
+Group *survey_find_group(const Survey *survey, Instance *instance, gint frame)
+{
+    return g_hash_table_lookup(survey->group_index, &(Group){.instance = instance, .frame = frame});
+}
+
+Group *survey_group(Survey *survey, Instance *instance, gint frame)
+{
+    Group *group = survey_find_group(survey, instance, frame);
+    if (group)
+        return group;
+    group = g_new(Group, 1);
+    *group = (Group){instance, frame, g_ptr_array_new(), .loose = g_array_new(FALSE, FALSE, sizeof(guint))};
+    g_hash_table_add(survey->group_index, group);
+    g_ptr_array_add(survey->groups, group);
+    return group;
+}
+
+Part *survey_add_part(Survey *survey, PaPartKind kind, Instance *instance, guint block, guint insn)
+{
+    Part *part = g_new(Part, 1);
+    *part = (Part){
+        .region = {.part = {.parent = -1, .loop = -1, .twin = -1, .file = -1}, .loop = -1},
+        .instance = instance,
+        .parent = survey_host(survey, block),
+        .block = block,
+        .insn = insn,
+        .anchor = -1,
+        .multiple = 1,
+        .insns = g_array_new(FALSE, FALSE, sizeof(guint)),
+        .unrolled = g_ptr_array_new(),
+    };
+    part->region.part.kind = kind;
+    part->region.part.probed = TRUE;
+    part->region.part.range = instance ? instance->range : 0;
+    g_ptr_array_add(survey->parts, part);
+    return part;
+}
+
+void survey_add_mark(Part *part, guint mark)
+{
+    if (!part->region.marks)
+        part->region.marks = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_append_val(part->region.marks, mark);
+}
+
+gboolean survey_within(const Instance *inner, const Instance *outer)
+{
+    while (inner && outer && inner->depth > outer->depth)
+        inner = inner->parent;
+    return !outer || inner == outer;
+}
+
+Part *survey_host(const Survey *survey, guint block)
+{
+    gint loop = survey->function->loops->innermost[block];
+    return loop < 0 ? NULL : survey->hosts[loop];
+}
+
+gint survey_last(const Survey *survey, guint block)
+{
+    const CodeBlock *code = CODE_BLOCK(survey->function, block);
+    return code->count ? (gint)(code->first + code->count - 1) : -1;
+}
+
+gboolean survey_leaves(const Survey *survey, guint loop, guint block)
+{
+    const CodeFunction *function = survey->function;
+    const FlowList *after = &function->graph->successors[block];
+    for (guint i = 0; i < after->count; i++)
+        if (!loops_contain(function->loops, loop, after->nodes[i]) &&
+            !CODE_BLOCK(function, after->nodes[i])->landing_pad)
+            return TRUE;
+    gint last = survey_last(survey, block);
+    return last >= 0 && CODE_INSN(function, last)->tail_call;
+}
+
+gboolean survey_closes(const Survey *survey, guint loop, guint block)
+{
+    const FlowList *after = &survey->function->graph->successors[block];
+    for (guint i = 0; i < after->count; i++)
+        if (after->nodes[i] == survey->function->loops->loops[loop].header)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean survey_follows_loop(const Survey *survey, guint block)
+{
+    enum { MOST_JUMPS = 4 };
+    const FlowGraph *graph = survey->function->graph;
+    const FlowLoops *loops = survey->function->loops;
+    for (guint step = 0; step < MOST_JUMPS && graph->predecessors[block].count == 1; step++) {
+        guint before = graph->predecessors[block].nodes[0];
+        if (loops->innermost[before] >= 0 && !loops_contain(loops, loops->innermost[before], block))
+            return TRUE;
+        if (graph->successors[before].count != 1)
+            break;
+        block = before;
+    }
+    return FALSE;
+}
+
+gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *instance)
+{
+    const Instance *holder = survey->sites[insn].instance;
+    const OutlinePlace *place = survey->sites[insn].place;
+    for (; holder && holder != instance; holder = holder->parent)
+        place = holder->call;
+    return holder && place && place->condition;
+}
+
+const ObjectPlace *survey_place_in(const Survey *survey, guint insn, const ObjectScope *scope)
+{
+    const ObjectPlace *place = &CODE_INSN(survey->function, insn)->place;
+    while (place->scope && place->scope != scope)
+        place = &place->scope->call;
+    return place->scope == scope && place->file && place->line ? place : NULL;
+}
+
+guint survey_common_dominator(const Survey *survey, guint a, guint b)
+{
+    const FlowDominators *dominators = survey->function->dominators;
+    while (!dominators_cover(dominators, a, b) && dominators->parent[a] >= 0)
+        a = dominators->parent[a];
+    return a;
+}
+
+gint survey_compare_parts(gconstpointer left, gconstpointer right, gpointer survey)
+{
+    const Part *a = *(Part *const *)left, *b = *(Part *const *)right;
+    const gint *rank = ((const Survey *)survey)->function->graph->rank;
+    if (a->block != b->block)
+        return rank[a->block] - rank[b->block];
+    return (a->insn > b->insn) - (a->insn < b->insn);
+}

@@ -1,0 +1,150 @@
+#include "origin/verdicts.h"
+
+#include "remarks/remarks.h"
+
+#include <string.h>
+
+static Source *subject_of(const Sources *sources, const Remark *remark)
+{
+    const OutlinePlace *place = NULL;
+    Source *source = sources_find(sources, remark->loop_file, remark->loop_line, remark->loop_column, &place);
+    return source ? source : sources_find_guess(sources, remark->loop_file, remark->loop_line);
+}
+
+static gboolean is_kind(const PaRemark *said, const char *kind)
+{
+    return strcmp(said->kind, kind) == 0;
+}
+
+static gboolean is_complete_unrolling(const PaRemark *said)
+{
+    return is_kind(said, "unrolling") &&
+           (strstr(said->message, "completely") || strstr(said->message, "non-loop"));
+}
+
+static guint64 bit(guint number)
+{
+    return G_GUINT64_CONSTANT(1) << (number < 64 ? number : 0);
+}
+
+static void hear(Source *source, const PaRemark *remark, gboolean llvm)
+{
+    Said *said = &source->said;
+    said->vectorized |= is_kind(remark, "vectorization");
+    said->distributed |= is_kind(remark, "distribution");
+    said->interchanged |= is_kind(remark, "interchange");
+    said->versioned |= is_kind(remark, "versioning");
+    said->unswitched |= is_kind(remark, "unswitching");
+    said->peeled |= is_kind(remark, "peeling");
+    said->split |= is_kind(remark, "splitting");
+    /* GCC counts the times that the loop goes back, which is one less if its test follows the body. */
+    if (is_complete_unrolling(remark))
+        said->complete |= bit(remark->amount) | (llvm ? 0 : bit(remark->amount + 1));
+    else if (is_kind(remark, "unroll-and-jam"))
+        said->jammed = remark->amount;
+    else if (is_kind(remark, "unrolling") || is_kind(remark, "interleaving"))
+        said->unrolled |= bit(remark->amount);
+    /* Clang names the inner one of two loops that it interchanged. */
+    if (llvm && is_kind(remark, "interchange") && source->parent)
+        source->parent->said.interchanged = TRUE;
+}
+
+void verdicts_read(Sources *sources, const GArray *remarks, gboolean llvm)
+{
+    for (guint i = 0; remarks && i < remarks->len; i++) {
+        const Remark *remark = PA_AT(remarks, Remark, i);
+        Source *source = remark->said.done ? subject_of(sources, remark) : NULL;
+        if (source)
+            hear(source, &remark->said, llvm);
+    }
+    /* GCC names the outermost loop of the nest. */
+    const GPtrArray *all = sources_all(sources);
+    for (guint i = 0; !llvm && i < all->len; i++) {
+        Source *source = all->pdata[i];
+        source->said.interchanged |= source->parent && source->parent->said.interchanged;
+    }
+}
+
+static guint flags_of(const Source *source)
+{
+    const Said *said = &source->said;
+    guint flags = source->flags;
+    if (flags & PA_LOOP_DELETED)
+        return flags;
+    flags |= said->distributed || source->pieces > 1 ? PA_LOOP_DISTRIBUTED : 0;
+    flags |= said->versioned ? PA_LOOP_VERSIONED : 0;
+    flags |= said->unswitched ? PA_LOOP_UNSWITCHED : 0;
+    flags |= said->interchanged ? PA_LOOP_INTERCHANGED : 0;
+    flags |= said->jammed ? PA_LOOP_JAMMED : 0;
+    flags |= said->unrolled && source->repeats ? PA_LOOP_UNROLLED : 0;
+    return flags | (said->complete && !source->repeats ? PA_LOOP_UNROLLED_AWAY : 0);
+}
+
+static void infer(PaMap *map, const Source *source, const char *kind, const char *message, guint amount)
+{
+    const PaLoop *loop = PA_AT(map->loops, PaLoop, source->index);
+    PaRemark remark = {
+        .file = loop->file,
+        .line = loop->line,
+        .column = loop->column,
+        .loop = source->index,
+        .function = loop->function,
+        .kind = g_intern_string(kind),
+        .done = TRUE,
+        .inferred = TRUE,
+        .message = g_intern_string(message),
+        .cause = "",
+        .amount = amount,
+    };
+    g_array_append_val(map->remarks, remark);
+}
+
+static void infer_remarks(PaMap *map, const Source *source)
+{
+    if (source->fused) {
+        g_autofree char *message =
+            g_strdup_printf("fused with the loop at line %u", source->fused->written.first_line);
+        infer(map, source, "fusion", message, 0);
+    }
+    if (source->flags & PA_LOOP_VERSIONED && !source->said.versioned)
+        infer(map, source, "versioning", "versioned: a run-time check chooses a fallback", 0);
+    if (source->flags & PA_LOOP_UNSWITCHED && !source->said.unswitched && !source->said.versioned)
+        infer(map, source, "unswitching", "unswitched: a test before the loop chooses among its versions", 0);
+    if (source->pieces > 1 && !source->said.distributed) {
+        g_autofree char *message = g_strdup_printf("distributed into %u pieces", source->pieces);
+        infer(map, source, "distribution", message, source->pieces);
+    }
+}
+
+/* GCC also says that it unrolled a loop completely when that was only the remainder of its vector loop. */
+static gboolean is_about_remainder(const Source *source, const PaRemark *said)
+{
+    return said->done && is_complete_unrolling(said) && source->repeats &&
+           !(source->flags & PA_LOOP_UNROLLED_AWAY);
+}
+
+void verdicts_write(PaMap *map, Sources *sources, const GArray *remarks)
+{
+    for (guint i = 0; remarks && i < remarks->len; i++) {
+        const Remark *remark = PA_AT(remarks, Remark, i);
+        const Source *source = subject_of(sources, remark);
+        if (!source || source->index < 0 || is_about_remainder(source, &remark->said))
+            continue;
+        PaRemark said = remark->said;
+        said.file = map_add_file(map, remark->file ? remark->file : remark->loop_file);
+        said.loop = source->index;
+        said.function = source->function;
+        g_array_append_val(map->remarks, said);
+    }
+    const GPtrArray *all = sources_all(sources);
+    for (guint i = 0; i < all->len; i++) {
+        const Source *source = all->pdata[i];
+        if (source->index < 0)
+            continue;
+        PaLoop *loop = PA_AT(map->loops, PaLoop, source->index);
+        loop->flags = flags_of(source);
+        loop->first_line = source->written.first_line;
+        loop->last_line = source->written.last_line;
+        infer_remarks(map, source);
+    }
+}

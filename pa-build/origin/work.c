@@ -1,0 +1,312 @@
+#include "origin/work.h"
+
+#include <string.h>
+
+static const X86Insn *facts(const Survey *survey, guint insn)
+{
+    return &CODE_INSN(survey->function, insn)->is;
+}
+
+static gboolean in_frame(const X86Insn *is)
+{
+    return is->flags & PA_INSN_SPILL || (is->address.base == X86_RSP && is->address.index == X86_NONE) ||
+           g_str_has_prefix(is->mnemonic, "push") || g_str_has_prefix(is->mnemonic, "pop");
+}
+
+/* Whether it accesses memory that may differ from one iteration to the next. */
+static gboolean moves_data(const Survey *survey, guint insn)
+{
+    const X86Insn *is = facts(survey, insn);
+    const Site *site = &survey->sites[insn];
+    return is->address.size && is->flags & (PA_INSN_LOAD | PA_INSN_STORE) && !in_frame(is) &&
+           is->address.base != X86_RIP && (is->address.base != X86_NONE || is->address.index != X86_NONE) &&
+           !(site->strided && !site->stride);
+}
+
+static gboolean is_copy(const X86Insn *is)
+{
+    static const char *const prefixes[] = {"mov", "vmov", "xchg", "cdq", "cqo", "cwd", "vzero", "lea", "xor"};
+    for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(is->mnemonic, prefixes[i]))
+            return TRUE;
+    return (is->element_bits || is->vector_bits) && !is->computes;
+}
+
+gboolean work_is_real(const Survey *survey, guint insn)
+{
+    const X86Insn *is = facts(survey, insn);
+    if (is->flow == X86_CALLS || moves_data(survey, insn) || is->computes)
+        return TRUE;
+    return is->flow == X86_GOES_ON && !is->idle && !is->compares && !survey->sites[insn].steers &&
+           !in_frame(is) && !is_copy(is);
+}
+
+/* Scalar code uses the packed forms of these, for signs, masks and selection. */
+static gboolean is_bitwise(const X86Insn *is)
+{
+    const char *name = is->mnemonic + (is->mnemonic[0] == 'v');
+    return g_str_has_prefix(name, "and") || g_str_has_prefix(name, "orp") || g_str_has_prefix(name, "xorp") ||
+           g_str_has_prefix(name, "blend") || g_str_has_prefix(name, "pternlog") || strcmp(name, "pxor") == 0;
+}
+
+guint work_vector_bits(const Survey *survey, guint insn)
+{
+    const X86Insn *is = facts(survey, insn);
+    if (!(is->flags & PA_INSN_VECTOR) || strstr(is->mnemonic, "broadcast"))
+        return 0;
+    if (is->computes && !is_bitwise(is))
+        return is->vector_bits;
+    return moves_data(survey, insn) && (is->address.size >= 16 || is->flags & PA_INSN_GATHER)
+               ? is->vector_bits
+               : 0;
+}
+
+guint work_lanes(const Survey *survey, guint insn)
+{
+    const X86Insn *is = facts(survey, insn);
+    if (!(is->flags & PA_INSN_VECTOR))
+        return 1;
+    return is->element_bits ? is->vector_bits / is->element_bits : 0;
+}
+
+static gboolean is_masked(const X86Insn *is)
+{
+    return strstr(is->mnemonic, "maskmov") || strstr(is->operands, "k");
+}
+
+Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance)
+{
+    const CodeInsn *code = CODE_INSN(survey->function, insn);
+    const Site *site = &survey->sites[insn];
+    if (!site->place || !survey_within(site->instance, instance) ||
+        survey_in_condition(survey, insn, instance))
+        return ANCHOR_NONE;
+    if (code->is.flow == X86_CALLS || code->tail_call)
+        return ANCHOR_CALL;
+    if (code->is.flow == X86_BRANCHES)
+        return site->instance == instance ? ANCHOR_TEST : ANCHOR_NONE;
+    if (code->is.address.size && code->is.flags & PA_INSN_STORE && !in_frame(&code->is))
+        return ANCHOR_STORE;
+    if (moves_data(survey, insn))
+        return ANCHOR_LOAD;
+    return work_is_real(survey, insn) ? ANCHOR_OPERATION : ANCHOR_NONE;
+}
+
+static guint count_exits(const Survey *survey, const Part *part)
+{
+    const FlowList *blocks = &survey->function->loops->loops[part->region.loop].nodes;
+    guint count = 0;
+    for (guint i = 0; i < blocks->count && count < 2; i++)
+        count += survey_leaves(survey, part->region.loop, blocks->nodes[i]);
+    return count;
+}
+
+static gboolean runs_always(const Survey *survey, guint insn, const Part *part)
+{
+    guint block = CODE_INSN(survey->function, insn)->block;
+    return survey->always[block] && survey->function->loops->innermost[block] == part->region.loop;
+}
+
+Anchor work_loop_anchor(const Survey *survey, guint insn, const Part *part)
+{
+    if (!runs_always(survey, insn, part))
+        return ANCHOR_NONE;
+    const CodeInsn *code = CODE_INSN(survey->function, insn);
+    Anchor anchor = work_anchor(survey, insn, part->instance);
+    if (anchor == ANCHOR_TEST) {
+        /* The only test of a loop that GCC made anew shows the position of some statement. */
+        gboolean breaks = part->work.doubtful && survey_leaves(survey, part->region.loop, code->block);
+        return breaks ? anchor : ANCHOR_NONE;
+    }
+    if (anchor == ANCHOR_STORE && (!moves_data(survey, insn) || is_masked(&code->is)))
+        return ANCHOR_NONE;
+    return anchor;
+}
+
+guint64 work_key(const Survey *survey, guint insn)
+{
+    const ObjectPlace *place = &CODE_INSN(survey->function, insn)->place;
+    const guint64 odd = G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    return (((guintptr)place->file * odd + (guintptr)place->scope) * odd + place->line) * odd + place->column;
+}
+
+guint64 work_signature(const Survey *survey, guint insn)
+{
+    return work_key(survey, insn) + ((guint64)g_str_hash(facts(survey, insn)->mnemonic) << 24);
+}
+
+GArray *work_new_keys(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(guint64));
+}
+
+void work_add_key(GArray *keys, guint64 key)
+{
+    g_array_append_val(keys, key);
+}
+
+static gint compare_keys(gconstpointer left, gconstpointer right)
+{
+    guint64 a = *(const guint64 *)left, b = *(const guint64 *)right;
+    return (a > b) - (a < b);
+}
+
+void work_sort_keys(GArray *keys)
+{
+    g_array_sort(keys, compare_keys);
+}
+
+static guint count_below(const GArray *keys, guint64 key, gboolean or_equal)
+{
+    guint low = 0, high = keys->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        guint64 found = g_array_index(keys, guint64, middle);
+        if (found < key || (or_equal && found == key))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+guint work_count_key(const GArray *keys, guint64 key)
+{
+    return count_below(keys, key, TRUE) - count_below(keys, key, FALSE);
+}
+
+gboolean work_keys_meet(const GArray *a, const GArray *b)
+{
+    for (guint i = 0; i < a->len; i++)
+        if (work_count_key(b, g_array_index(a, guint64, i)))
+            return TRUE;
+    return FALSE;
+}
+
+guint work_repeats(const GArray *keys)
+{
+    guint divisor = 0;
+    for (guint i = 0; i < keys->len;) {
+        guint count = work_count_key(keys, g_array_index(keys, guint64, i));
+        i += count;
+        while (count) {
+            guint rest = divisor % count;
+            divisor = count;
+            count = rest;
+        }
+    }
+    return divisor;
+}
+
+static gboolean multiplies(const X86Insn *is)
+{
+    return is->computes &&
+           (strstr(is->mnemonic, "mulp") || strstr(is->mnemonic, "muls") || strstr(is->mnemonic, "fm") ||
+            strstr(is->mnemonic, "fnm") || is->flags & PA_INSN_DIVIDE);
+}
+
+/* GCC loads an address twice sooner than copy a register. */
+static gboolean loaded_just_before(const Survey *survey, const GArray *insns, guint position)
+{
+    enum { LOOK_BACK = 12 };
+    const X86Address *address = &facts(survey, SURVEY_INDEX(insns, position))->address;
+    X86Set uses = (address->base >= 0 ? X86_BIT(address->base) : 0) |
+                  (address->index >= 0 ? X86_BIT(address->index) : 0);
+    for (guint back = 1; back <= position && back <= LOOK_BACK; back++) {
+        const X86Insn *earlier = facts(survey, SURVEY_INDEX(insns, position - back));
+        if (earlier->writes & uses)
+            return FALSE;
+        if (earlier->flags & PA_INSN_LOAD && memcmp(&earlier->address, address, sizeof *address) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void tally(const Survey *survey, Part *part, guint position)
+{
+    guint insn = SURVEY_INDEX(part->insns, position);
+    const X86Insn *is = facts(survey, insn);
+    const Site *site = &survey->sites[insn];
+    Work *work = &part->work;
+    if (moves_data(survey, insn) && is->flags & PA_INSN_LOAD &&
+        !loaded_just_before(survey, part->insns, position))
+        work->loaded += is->address.size;
+    if (moves_data(survey, insn))
+        work->access = MAX(work->access, is->address.size);
+    if (multiplies(is))
+        work->products += work_lanes(survey, insn);
+    if (part->region.loop >= 0 && moves_data(survey, insn) && site->strided &&
+        (!work->stride || (guint64)ABS(site->stride) < work->stride))
+        work->stride = ABS(site->stride);
+}
+
+static void measure_width(const Survey *survey, Part *part, guint insn)
+{
+    const X86Insn *is = facts(survey, insn);
+    guint bits = work_vector_bits(survey, insn);
+    part->region.part.vector_bits = MAX(part->region.part.vector_bits, bits);
+    part->deep_bits = MAX(part->deep_bits, bits);
+    if (bits && is->computes && is->element_bits && !is_bitwise(is) &&
+        (!part->work.element_bits || is->element_bits < part->work.element_bits))
+        part->work.element_bits = is->element_bits;
+}
+
+static void list_places(const Survey *survey, Part *part, Anchor least)
+{
+    const FlowList *blocks = &survey->function->loops->loops[part->region.loop].nodes;
+    for (guint b = 0; b < blocks->count; b++) {
+        const CodeBlock *block = CODE_BLOCK(survey->function, blocks->nodes[b]);
+        for (guint insn = block->first; insn < block->first + block->count; insn++) {
+            Anchor anchor = work_anchor(survey, insn, part->instance);
+            if (anchor >= least && anchor != ANCHOR_TEST)
+                work_add_key(part->work.places, work_key(survey, insn));
+        }
+    }
+    work_sort_keys(part->work.places);
+}
+
+void work_measure_loop(const Survey *survey, Part *part)
+{
+    const FlowLoop *loop = &survey->function->loops->loops[part->region.loop];
+    gboolean innermost = loop->end == (guint)part->region.loop + 1, conditional = FALSE;
+    Work *work = &part->work;
+    g_autoptr(GArray) keys = work_new_keys();
+    work->doubtful = count_exits(survey, part) > 1;
+    for (guint i = 0; i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        const X86Insn *is = facts(survey, insn);
+        Anchor anchor = work_loop_anchor(survey, insn, part);
+        if (anchor > work->anchor)
+            g_array_set_size(keys, 0);
+        work->anchor = MAX(work->anchor, anchor);
+        if (anchor && anchor == work->anchor)
+            work_add_key(keys,
+                         anchor == ANCHOR_OPERATION ? work_signature(survey, insn) : work_key(survey, insn));
+        /* Around an inner loop, vector instructions mostly set that up or sum its lanes. */
+        if (innermost || (part->instance->source->said.vectorized && !part->wraps))
+            measure_width(survey, part, insn);
+        gboolean always = runs_always(survey, insn, part);
+        if (always)
+            tally(survey, part, i);
+        if (moves_data(survey, insn) && is->flags & PA_INSN_STORE) {
+            work->stored += is->address.size;
+            conditional |= !always || is_masked(is);
+        }
+    }
+    work_sort_keys(keys);
+    work->repeats = work_repeats(keys);
+    work->stored = conditional ? 0 : work->stored;
+    /* Stores and calls tell the pieces of a distributed loop apart; for want of them, any work does. */
+    work->places = work_new_keys();
+    list_places(survey, part, ANCHOR_CALL);
+    if (!work->places->len)
+        list_places(survey, part, ANCHOR_OPERATION);
+}
+
+void work_measure_block(const Survey *survey, Part *part)
+{
+    for (guint i = 0; i < part->insns->len; i++) {
+        measure_width(survey, part, SURVEY_INDEX(part->insns, i));
+        tally(survey, part, i);
+    }
+}

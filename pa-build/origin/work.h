@@ -1,0 +1,45 @@
+/* Measures the work that a part does in one trip, so that the parts of one loop can be compared. */
+#ifndef PA_ORIGIN_WORK_H
+#define PA_ORIGIN_WORK_H
+
+#include "origin/survey.h"
+
+/* Whether an instruction does something that the source asks for: it is no copy between registers, spill,
+ * jump or step of the loop. */
+gboolean work_is_real(const Survey *survey, guint insn);
+
+/* The width of an instruction that computes with a vector or moves one through memory; else 0. */
+guint work_vector_bits(const Survey *survey, guint insn);
+
+/* The elements that an instruction works on; 0 if it does not tell. */
+guint work_lanes(const Survey *survey, guint insn);
+
+/* The kind of anchor that an instruction could be for the iterations of `instance`. */
+Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance);
+
+/* The same for an instruction of an object loop, which must run in each trip. */
+Anchor work_loop_anchor(const Survey *survey, guint insn, const Part *part);
+
+/* A key that is equal for the instructions at one position of one inlined copy. Only equality has meaning. */
+guint64 work_key(const Survey *survey, guint insn);
+
+/* The same, for the instructions with one mnemonic. */
+guint64 work_signature(const Survey *survey, guint insn);
+
+/* Lists of keys, which may repeat. The last three need them sorted. */
+GArray *work_new_keys(void);
+void work_add_key(GArray *keys, guint64 key);
+void work_sort_keys(GArray *keys);
+guint work_count_key(const GArray *keys, guint64 key);
+gboolean work_keys_meet(const GArray *a, const GArray *b);
+
+/* The greatest common divisor of the numbers of times that each key occurs. */
+guint work_repeats(const GArray *keys);
+
+/* Sets the work and the vector width of an object loop. The parts inside it must be measured. */
+void work_measure_loop(const Survey *survey, Part *part);
+
+/* The same for a block whose anchor and places are set. */
+void work_measure_block(const Survey *survey, Part *part);
+
+#endif
