@@ -48,6 +48,7 @@ static void describe(Survey *survey, Part *part)
     Source *source = part->instance->source;
     part->region.part.loop = sources_enter(survey->sources, source);
     source->repeats |= part->region.loop >= 0;
+    source->vector_bits = MAX(source->vector_bits, part->region.part.vector_bits);
     shares_write(survey, part);
     note_survival(survey, part->instance);
     for (guint i = 0; i < part->unrolled->len; i++)

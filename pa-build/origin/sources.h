@@ -12,6 +12,7 @@ typedef struct {
     gboolean vectorized, distributed, interchanged, versioned, unswitched, peeled, split;
     guint64 unrolled; /* bit n: an object loop holds n copies of the body */
     guint64 complete; /* bit n: it was unrolled completely, and may have had n iterations; bit 0: more */
+    guint step;       /* iterations in a trip of the vector loop, if said; G_MAXUINT if its copies differ */
     guint jammed;     /* the factor of unroll-and-jam, or 0 */
 } Said;
 
@@ -25,6 +26,7 @@ struct Source {
     guint flags;       /* PaLoopFlag */
     guint range;       /* the range that takes it, or 0 */
     guint pieces;      /* the most that a copy was distributed into */
+    guint vector_bits; /* the widest of its parts */
     Source *fused;     /* a loop that it was fused with */
     gboolean survives; /* some code of it is left */
     gboolean repeats;  /* it has a part that is an object loop */

@@ -16,20 +16,18 @@ static gboolean is_kind(const PaRemark *said, const char *kind)
     return strcmp(said->kind, kind) == 0;
 }
 
-static gboolean is_complete_unrolling(const PaRemark *said)
-{
-    return is_kind(said, "unrolling") &&
-           (strstr(said->message, "completely") || strstr(said->message, "non-loop"));
-}
-
 static guint64 bit(guint number)
 {
     return G_GUINT64_CONSTANT(1) << (number < 64 ? number : 0);
 }
 
-static void hear(Source *source, const PaRemark *remark, gboolean llvm)
+static void hear(Source *source, const Remark *whole, gboolean llvm)
 {
+    const PaRemark *remark = &whole->said;
     Said *said = &source->said;
+    guint step = whole->width * MAX(whole->interleave, 1);
+    if (step)
+        said->step = !said->step || said->step == step ? step : G_MAXUINT;
     said->vectorized |= is_kind(remark, "vectorization");
     said->distributed |= is_kind(remark, "distribution");
     said->interchanged |= is_kind(remark, "interchange");
@@ -38,7 +36,7 @@ static void hear(Source *source, const PaRemark *remark, gboolean llvm)
     said->peeled |= is_kind(remark, "peeling");
     said->split |= is_kind(remark, "splitting");
     /* GCC counts the times that the loop goes back, which is one less if its test follows the body. */
-    if (is_complete_unrolling(remark))
+    if (whole->complete)
         said->complete |= bit(remark->amount) | (llvm ? 0 : bit(remark->amount + 1));
     else if (is_kind(remark, "unroll-and-jam"))
         said->jammed = remark->amount;
@@ -55,7 +53,7 @@ void verdicts_read(Sources *sources, const GArray *remarks, gboolean llvm)
         const Remark *remark = PA_AT(remarks, Remark, i);
         Source *source = remark->said.done ? subject_of(sources, remark) : NULL;
         if (source)
-            hear(source, &remark->said, llvm);
+            hear(source, remark, llvm);
     }
     /* GCC names the outermost loop of the nest. */
     const GPtrArray *all = sources_all(sources);
@@ -117,23 +115,27 @@ static void infer_remarks(PaMap *map, const Source *source)
 }
 
 /* GCC also says that it unrolled a loop completely when that was only the remainder of its vector loop. */
-static gboolean is_about_remainder(const Source *source, const PaRemark *said)
+static gboolean is_about_remainder(const Source *source, const Remark *remark)
 {
-    return said->done && is_complete_unrolling(said) && source->repeats &&
-           !(source->flags & PA_LOOP_UNROLLED_AWAY);
+    return remark->complete && source->repeats && !(source->flags & PA_LOOP_UNROLLED_AWAY);
 }
 
 void verdicts_write(PaMap *map, Sources *sources, const GArray *remarks)
 {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; remarks && i < remarks->len; i++) {
         const Remark *remark = PA_AT(remarks, Remark, i);
         const Source *source = subject_of(sources, remark);
-        if (!source || source->index < 0 || is_about_remainder(source, &remark->said))
+        if (!source || source->index < 0 || is_about_remainder(source, remark) ||
+            !g_hash_table_add(seen,
+                              g_strdup_printf("%d %u %u %s %s", source->index, remark->said.line,
+                                              remark->said.column, remark->said.kind, remark->said.message)))
             continue;
         PaRemark said = remark->said;
         said.file = map_add_file(map, remark->file ? remark->file : remark->loop_file);
         said.loop = source->index;
         said.function = source->function;
+        said.amount = remark->width ? source->vector_bits : said.amount;
         g_array_append_val(map->remarks, said);
     }
     const GPtrArray *all = sources_all(sources);
