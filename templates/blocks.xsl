@@ -49,6 +49,22 @@
     </dl>
   </xsl:template>
 
+  <!-- In advice, backquotes set flags and directives apart. -->
+  <xsl:template match="finding//fact/text()" name="advice">
+    <xsl:param name="text" select="."/>
+    <xsl:variable name="rest" select="substring-after($text, '`')"/>
+    <xsl:choose>
+      <xsl:when test="contains($rest, '`')">
+        <xsl:value-of select="substring-before($text, '`')"/>
+        <code><xsl:value-of select="substring-before($rest, '`')"/></code>
+        <xsl:call-template name="advice">
+          <xsl:with-param name="text" select="substring-after($rest, '`')"/>
+        </xsl:call-template>
+      </xsl:when>
+      <xsl:otherwise><xsl:value-of select="$text"/></xsl:otherwise>
+    </xsl:choose>
+  </xsl:template>
+
   <xsl:template match="finding">
     <article class="finding">
       <p class="stake"><b><xsl:value-of select="@stake"/></b><xsl:value-of select="@share"/></p>
@@ -92,7 +108,7 @@
   <xsl:template name="linked-text">
     <xsl:choose>
       <xsl:when test="@href"><a href="{@href}"><xsl:value-of select="."/></a></xsl:when>
-      <xsl:otherwise><xsl:value-of select="."/></xsl:otherwise>
+      <xsl:otherwise><xsl:apply-templates/></xsl:otherwise>
     </xsl:choose>
   </xsl:template>
 

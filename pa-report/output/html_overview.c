@@ -66,15 +66,16 @@ static void add_hottest(Page *page, const View *view)
     if (model->hottest->len > FRONT_LOOPS)
         add_link_to_all(page, model->hottest->len, "loops that ran", "loops.html");
 
+    page_section(page, "nest", "Where the time goes");
+    html_blocks_nest(page, view);
+    page_link(page, "The same as a table", "tree.html");
+
     page_section(page, "findings", "Findings, by the time at stake");
     add_findings(page, view, FRONT_FINDINGS);
     if (view->findings->len > FRONT_FINDINGS)
         add_link_to_all(page, view->findings->len, "findings", "findings.html");
     html_blocks_spread(page, view, FRONT_LOOPS);
 
-    page_section(page, "nest", "Where the time goes");
-    html_blocks_nest(page, view);
-    page_link(page, "The same as a table", "tree.html");
     if (run_tables_hot_count(model, FRONT_LOOPS) > 0) {
         page_section(page, "split", "Vector and scalar time");
         html_blocks_split(page, view, run_tables_hot_count(model, FRONT_LOOPS));

@@ -11,6 +11,7 @@
 enum {
     FILE_PAGES = 500,
     PAGE_LINES = 8000,
+    PAGE_BYTES = 500000,
     ALL_LINES = 60000,
     DETAILED_LOOPS = 1000,
     EXCERPT_LINES = 200,
@@ -30,11 +31,20 @@ static guint count_lines(const GArray *wanted)
     return count;
 }
 
+static gsize count_bytes(const ModelFile *file)
+{
+    gsize bytes = 0;
+    for (guint i = 0; i < file->lines->len; i++)
+        bytes += MIN(strlen(file->lines->pdata[i]), TEXT_LINE_LIMIT);
+    return bytes;
+}
+
 /* The whole of a project's file if there is room, else the loops that ran, else the start of each loop that
  * has a page. */
 static guint choose_lines(const View *view, const ModelFile *file, GArray *wanted, guint room)
 {
-    if (!file->outside && file->lines->len > 0 && file->lines->len + file->loops->len <= room) {
+    if (!file->outside && file->lines->len > 0 && file->lines->len + file->loops->len <= room &&
+        count_bytes(file) <= PAGE_BYTES) {
         g_array_append_vals(wanted, &(Lines){1, file->lines->len}, 1);
         return file->lines->len;
     }
@@ -153,7 +163,7 @@ static void add_line(const Sheet *sheet, const Row *row)
     set_figure(sheet, row);
     if (row->begins) {
         g_autofree char *meaning = run_tables_explain_marks(row->begins->marks),
-                        *headline = loop_tables_headline(sheet->view, row->begins);
+                        *headline = loop_tables_time(sheet->view, row->begins);
         g_autofree char *title = g_strconcat(meaning, *headline ? " This loop: " : "", headline, NULL);
         page_set(page, "marks", row->begins->marks);
         page_set(page, "title", title);
@@ -167,7 +177,9 @@ static void add_line(const Sheet *sheet, const Row *row)
 static void add_details(const Sheet *sheet, const Row *row)
 {
     Page *page = sheet->page;
-    g_autofree char *headline = loop_tables_headline(sheet->view, row->begins);
+    g_autofree char *time = loop_tables_time(sheet->view, row->begins),
+                    *counts = loop_tables_counts(sheet->view, row->begins);
+    g_autofree char *headline = g_strconcat(time, *time && *counts ? "; " : "", counts, NULL);
     page_open(page, "aside");
     page_set_number(page, "depth", MIN(row->depth - row->ending, RAILS));
     page_fold(page, *headline ? headline : "parts and remarks");

@@ -70,7 +70,7 @@ static void print_row(const Printer *printer, const Row *row)
     else if (row->begins)
         g_string_append_printf(out, "(loop in %s)", view_loop_name(row->begins).text);
     if (row->begins && row->begins->state != MODEL_LOOP_RAN) {
-        g_autofree char *state = loop_tables_headline(view, row->begins);
+        g_autofree char *state = loop_tables_time(view, row->begins);
         if (*state)
             g_string_append_printf(out, "    [%s]", state);
     }
@@ -81,11 +81,15 @@ static void print_details(const Printer *printer, const ModelLoop *loop)
 {
     const View *view = printer->view;
     GString *out = printer->sink->text;
-    g_autofree char *headline = loop_tables_headline(view, loop);
+    g_autofree char *time = loop_tables_time(view, loop), *counts = loop_tables_counts(view, loop);
     g_autofree char *function = text_shorten(loop->function, TEXT_NAME_LIMIT);
     g_string_append_printf(out, "\n    loop at %s%s%s%s%s\n",
                            view_mention(view, loop->file, loop->file, loop->first_line).text,
-                           *function ? " in " : "", function, *headline ? ": " : "", headline);
+                           *function ? " in " : "", function, *time ? ": " : "", time);
+    if (*counts) {
+        text_pad(out, DETAIL_INDENT);
+        text_wrap(out, counts, DETAIL_INDENT);
+    }
     g_autoptr(Table) parts = loop_tables_parts(view, loop);
     g_autoptr(Table) notes = loop_tables_notes(view, loop);
     table_print(parts, out, DETAIL_INDENT);

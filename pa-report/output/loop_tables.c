@@ -28,7 +28,7 @@ static void append_time(GString *text, const ModelTime *time)
         g_string_append_printf(text, ", total %s", total.text);
 }
 
-char *loop_tables_headline(const View *view, const ModelLoop *loop)
+char *loop_tables_time(const View *view, const ModelLoop *loop)
 {
     if (loop->state == MODEL_LOOP_DELETED)
         return g_strdup("deleted by the optimizer");
@@ -37,13 +37,18 @@ char *loop_tables_headline(const View *view, const ModelLoop *loop)
     if (loop->state == MODEL_LOOP_IDLE)
         return g_strdup(view->model->ran ? "never ran" : "");
     GString *text = g_string_new(NULL);
-    gboolean timed = !view->steady && !isnan(loop->time.self);
-    if (timed)
+    if (!view->steady && !isnan(loop->time.self))
         append_time(text, &loop->time);
+    return g_string_free(text, FALSE);
+}
+
+char *loop_tables_counts(const View *view, const ModelLoop *loop)
+{
+    GString *text = g_string_new(NULL);
     append_count(text, loop->entries, "entry", "entries");
     append_count(text, loop->iterations, "iteration", "iterations");
-    if (timed && loop->iterations > 0 && loop->time.self > 0)
-        g_string_append_printf(text, ", %s each",
+    if (!view->steady && loop->iterations > 0 && loop->time.self > 0)
+        g_string_append_printf(text, " of %s each",
                                figure_seconds(loop->time.self / (double)loop->iterations).text);
     return g_string_free(text, FALSE);
 }
@@ -275,8 +280,9 @@ Table *loop_tables_notes(const View *view, const ModelLoop *loop)
     loop_tables_add_spreads(facts, loop);
     for (guint n = view->first_finding[loop->id]; n; n = view->next_finding[n]) {
         const Finding *finding = PA_AT(view->findings, Finding, n - 1);
-        table_add_fact(facts, "try", "%s (%s at stake). %s", finding->title,
-                       figure_seconds(finding->stake).text, finding->remedy);
+        table_add_fact(facts, "finding", "%u. %s, %s at stake. %s", n, finding->title,
+                       figure_seconds(finding->stake).text, finding->evidence);
+        table_add_fact(facts, "try", "%s", finding->remedy);
     }
     return facts;
 }

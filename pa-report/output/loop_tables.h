@@ -4,8 +4,9 @@
 
 #include "output/view.h"
 
-/* One line with its time and its counts. */
-char *loop_tables_headline(const View *view, const ModelLoop *loop);
+/* Its times, or why it has none; and its entries and iterations. Either may be "". */
+char *loop_tables_time(const View *view, const ModelLoop *loop);
+char *loop_tables_counts(const View *view, const ModelLoop *loop);
 
 /* Whether it has anything to show beyond its marks. */
 gboolean loop_tables_has_details(const View *view, const ModelLoop *loop);
