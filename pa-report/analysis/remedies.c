@@ -12,64 +12,64 @@ typedef struct {
 
 /* Where a loop has several causes, the first of these is told: the one that says most. */
 static const Remedy REMEDIES[] = {
-    {"disabled", "A directive or an option turns the vectorizer off for it",
-     "Remove that, if it is no longer needed.", NULL, NULL, NULL},
+    {"disabled", "A directive, or optimizing for size, turns the vectorizer off for it",
+     .remedy = "Remove the directive, or the attribute or option that makes the code cold or small."},
+    {"math-errno", "It calls a math function that is kept so that it can set errno",
+     .remedy = "Build with `-fno-math-errno`, which changes no result.",
+     .for_llvm = "Calls of sin, exp and the like also need `-fveclib=libmvec`."},
     {"call", "It calls a function that has no vector form",
-     "Move the call out of the loop, or let it be inlined (same file, or -flto), or give it `omp declare "
-     "simd`.",
-     "Calls of sin, exp and the like are vectorized under -ffast-math, and sqrt under -fno-math-errno.",
-     "Calls of sin, exp and the like need -fno-math-errno -fveclib=libmvec.", NULL},
-    {"volatile", "It has a volatile or atomic access, or inline assembly",
-     "Work on a plain local copy inside the loop.", NULL, NULL, NULL},
+     .remedy = "Move the call out of the loop, let it be inlined (same file, or `-flto`), or give the "
+               "function `omp declare simd`.",
+     .for_gcc = "Calls of sin, exp and the like are vectorized under `-ffast-math`.",
+     .for_llvm = "Calls of sin, exp and the like need `-fno-math-errno -fveclib=libmvec`."},
     {"reduction", "It sums floating-point numbers, and vectors would change their order",
-     "If other rounding is acceptable, write `omp simd reduction(+:sum)` and build with -fopenmp-simd, or "
-     "use -ffast-math.",
-     NULL, NULL, NULL},
+     .remedy = "If other rounding is acceptable, write `omp simd reduction(+:sum)` and build with "
+               "`-fopenmp-simd`, or use `-ffast-math`."},
     {"dependence", "An iteration needs what an earlier one stored, or might",
-     "If it does, move that statement to a loop of its own, or make a loop without the dependence the "
-     "innermost. If it "
-     "never does, say so with `omp simd` and -fopenmp-simd.",
-     NULL, NULL, NULL},
+     .remedy = "Move the dependent statement to a loop of its own, or interchange the nest so that the "
+               "innermost loop is "
+               "free of it. If the dependence never occurs, say so with `omp simd` and `-fopenmp-simd`."},
     {"aliasing", "The compiler cannot tell that the arrays do not overlap",
-     "If they never do, say so with `omp simd` and -fopenmp-simd.", NULL, NULL,
-     "Or declare the pointers restrict."},
-    {"recurrence", "A value is carried from each iteration to the next",
-     "Compute it from the index, or move it to a loop of its own, or run several independent chains side by "
-     "side.",
-     NULL, NULL, NULL},
+     .remedy = "If the arrays never overlap, say so with `omp simd` and `-fopenmp-simd`.",
+     .for_c = "Or declare the pointers `restrict`."},
     {"early-exit", "It can leave before its end",
-     "Test a block of elements at a time and leave after the block. A search that ends soon gains nothing.",
-     NULL, NULL, NULL},
+     .remedy = "Test a block of elements at a time and leave after the block. A search that ends soon gains "
+               "nothing."},
+    {"recurrence", "Each iteration needs a value from an earlier one",
+     .remedy = "Compute the carried value from the index, move it to a loop of its own, or run several "
+               "independent chains side by side. "
+               "If it is a floating-point sum or maximum, `omp simd reduction` with `-fopenmp-simd` allows "
+               "another order."},
     {"trip-count", "Its number of iterations is not known when it starts",
-     "Count with a local index up to a local bound, and have no other way out. A search or a walk through a "
-     "list cannot be counted.",
-     NULL, NULL, NULL},
-    {"control-flow", "It has a branch that the compiler cannot turn into a selection",
-     "Compute both sides and select one, store on every path, and move rare cases and early exits out of the "
-     "loop.",
-     "If the branch guards floating-point arithmetic, -fno-trapping-math may be enough.", NULL, NULL},
-    {"access", "It reads or writes memory in an order that vectors do not follow",
-     "Make the innermost loop walk adjacent elements: interchange the nest, or keep a structure of arrays. "
-     "Indexed reads need AVX2.",
-     NULL, NULL, NULL},
+     .remedy = "Count with a local index up to a local bound, and have no other way out. A search or a walk "
+               "through a list "
+               "cannot be counted: look at its samples by instruction instead."},
+    {"control-flow", "It has a branch or an early exit that the compiler cannot turn into a selection",
+     .remedy = "Compute both sides and select one, store on every path, and move rare cases and exits out of "
+               "the loop.",
+     .for_gcc = "If the branch guards floating-point arithmetic, `-fno-trapping-math` may be enough."},
+    {"access-pattern", "It reads or writes memory in an order that vectors do not follow",
+     .remedy = "Make the innermost loop walk adjacent elements: interchange the nest, or keep a structure of "
+               "arrays. Indexed reads need AVX2."},
     {"unsupported", "An operation or type in it has no vector form on the target",
-     "Build for a newer target, such as -march=x86-64-v3. Avoid integer division, long double and mixed "
-     "widths.",
-     NULL, NULL, NULL},
+     .remedy = "Avoid integer division, long double and mixed widths. If you build for the baseline, try "
+               "`-march=x86-64-v3`."},
+    {"few-trips", "It has too few iterations for a vector",
+     .remedy = "Make a longer loop the innermost, or collapse the nest."},
     {"cost", "The compiler judged that vectors would not pay",
-     "Overrule it with `omp simd` and -fopenmp-simd, and measure again.", NULL, NULL, NULL},
-    {"outer-loop", "It holds another loop in the source",
-     "Give the inner loop a constant length so that it is unrolled, or put `omp simd` on this one.", NULL,
-     NULL, NULL},
+     .remedy = "Overrule the cost model with `omp simd` and `-fopenmp-simd`, and measure again."},
+    {"outer-loop", "It held another loop when the vectorizer saw it",
+     .remedy = "Give the inner loop a constant length so that it is unrolled early, or put `omp simd` on "
+               "this one."},
 };
 
-static const Remedy UNKNOWN = {
-    "",
-    "It runs as scalar code",
-    "Simplify the statement that the compiler names, or force the attempt with `omp simd` and -fopenmp-simd.",
-    NULL,
-    NULL,
-    NULL};
+static const Remedy OTHER = {"other", "It runs as scalar code",
+                             .remedy = "Simplify the statement that the compiler names, or force the attempt "
+                                       "with `omp simd` and `-fopenmp-simd`."};
+
+/* Compilers report these as calls. */
+static const Remedy NO_CALL = {"call", "It has a volatile or atomic access, inline assembly, or a block copy",
+                               .remedy = "Work on plain local values inside the loop."};
 
 static gboolean is_llvm(const ModelBuild *build)
 {
@@ -106,13 +106,24 @@ static gboolean blame_flags(const ModelBuild *build, Obstacle *obstacle)
     gboolean on_by_level = !strchr(is_llvm(build) ? "01gz" : "01gzs", setting.level);
     if (setting.switched < 0) {
         obstacle->reason = g_strdup("The flags of its file turn the vectorizer off.");
-        obstacle->remedy = g_strdup("Build it without -fno-tree-vectorize or -fno-vectorize.");
+        obstacle->remedy = g_strdup("Build it without `-fno-tree-vectorize` or `-fno-vectorize`.");
     } else if (setting.level == '0' || (!on_by_level && !setting.switched)) {
         obstacle->reason =
             g_strdup_printf("Its file was built at -O%c, where the vectorizer does not run.", setting.level);
-        obstacle->remedy = g_strdup("Build it with -O3.");
+        obstacle->remedy = g_strdup("Build it with `-O3`.");
     }
     return obstacle->reason != NULL;
+}
+
+/* At -O2, GCC vectorizes only loops that need neither a remainder nor a run-time check. */
+static gboolean is_held_back(const ModelBuild *build, const char *cause)
+{
+    static const char *const causes[] = {"cost", "aliasing", "other", NULL};
+    if (!build || is_llvm(build) || strstr(build->flags, "-fvect-cost-model") ||
+        !g_strv_contains(causes, cause))
+        return FALSE;
+    Setting setting = setting_of(build);
+    return setting.level == '2' && !setting.switched;
 }
 
 static const Remedy *remedy_for(const char *cause)
@@ -120,13 +131,13 @@ static const Remedy *remedy_for(const char *cause)
     for (guint i = 0; i < G_N_ELEMENTS(REMEDIES); i++)
         if (g_str_equal(REMEDIES[i].cause, cause))
             return &REMEDIES[i];
-    return &UNKNOWN;
+    return &OTHER;
 }
 
 static gsize rank_of(const ModelRemark *remark)
 {
     const Remedy *remedy = remedy_for(remark->cause);
-    return remedy == &UNKNOWN ? G_N_ELEMENTS(REMEDIES) : (gsize)(remedy - REMEDIES);
+    return remedy == &OTHER ? G_N_ELEMENTS(REMEDIES) : (gsize)(remedy - REMEDIES);
 }
 
 static const ModelRemark *best_miss(const ModelLoop *loop)
@@ -147,6 +158,13 @@ static void append_sentence(GString *text, const char *sentence)
         g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
 }
 
+static const Remedy *remedy_of(const ModelLoop *loop, const ModelRemark *miss)
+{
+    const ModelPart *part = code_main_part(loop);
+    const Remedy *remedy = miss ? remedy_for(miss->cause) : &OTHER;
+    return g_str_equal(remedy->cause, "call") && part && code_mix(part).calls == 0 ? &NO_CALL : remedy;
+}
+
 Obstacle remedies_find(const ModelLoop *loop)
 {
     Obstacle obstacle = {0};
@@ -154,11 +172,12 @@ Obstacle remedies_find(const ModelLoop *loop)
     if (!miss && loop->build && blame_flags(loop->build, &obstacle))
         return obstacle;
 
-    const Remedy *remedy = miss ? remedy_for(miss->cause) : &UNKNOWN;
-    GString *advice = g_string_new(
-        miss
-            ? remedy->remedy
-            : "Force the attempt with `omp simd` and -fopenmp-simd, which also makes the compiler say more.");
+    const Remedy *remedy = remedy_of(loop, miss);
+    GString *advice = g_string_new(NULL);
+    if (is_held_back(loop->build, remedy->cause))
+        append_sentence(advice, "First try `-O3` or `-fvect-cost-model=dynamic`: at -O2, GCC vectorizes only "
+                                "loops that need no remainder and no run-time check.");
+    append_sentence(advice, miss ? remedy->remedy : "Force the attempt with `omp simd` and `-fopenmp-simd`.");
     append_sentence(advice, is_llvm(loop->build) ? remedy->for_llvm : remedy->for_gcc);
     append_sentence(advice, is_fortran(loop->file) ? NULL : remedy->for_c);
     obstacle.remedy = g_string_free(advice, FALSE);
