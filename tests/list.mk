@@ -3,3 +3,4 @@ e2e_tests += tests/e2e/harness.sh
 unit_tests += tests/unit/text
 unit_tests += tests/unit/flow
 unit_tests += tests/unit/annotate
+unit_tests += tests/unit/chart

@@ -101,9 +101,10 @@ static void add_row(Layout *layout, guint line, const ModelLoop *begins)
 
 GArray *annotate_file(const ModelFile *file, GArray *wanted, gboolean all_loops)
 {
-    Layout layout = {.file = file, .rows = g_array_new(FALSE, FALSE, sizeof(Row))};
-    g_autoptr(GArray) open = layout.open = g_array_new(FALSE, FALSE, sizeof(Open));
-    g_autoptr(GPtrArray) loops = g_ptr_array_copy(file->loops, NULL, NULL);
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Open));
+    Layout layout = {file, g_array_new(FALSE, FALSE, sizeof(Row)), open, 0};
+    g_autoptr(GPtrArray) loops = g_ptr_array_sized_new(file->loops->len);
+    g_ptr_array_extend(loops, file->loops, NULL, NULL);
     g_ptr_array_sort(loops, by_extent);
     g_array_sort(wanted, by_first);
 

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     guint from, to;
+    const ModelContext *target;
     const ModelFunction *within; /* the innermost function at `from`, or NULL */
     double total;
     gint64 calls;
@@ -42,7 +43,7 @@ static void fold(Graph *graph, const ModelContext *context, const ModelFunction 
     within = context->function ? context->function : within;
     for (guint i = 0; i < context->children->len; i++) {
         const ModelContext *child = context->children->pdata[i];
-        Edge edge = {from, node_of(graph->model, child), within, child->total, 1};
+        Edge edge = {from, node_of(graph->model, child), child, within, child->total, 1};
         g_array_append_val(graph->edges, edge);
         fold(graph, child, within);
     }
@@ -68,9 +69,9 @@ static void merge_edges(Graph *graph)
     g_array_set_size(graph->edges, kept);
 }
 
-static const ModelArc *arc_of(const Graph *graph, const Edge *edge)
+static const ModelArc *arc_of(const Edge *edge)
 {
-    const ModelFunction *callee = graph->nodes[edge->to].context->function;
+    const ModelFunction *callee = edge->target->function;
     for (guint i = 0; callee && i < callee->callers->len; i++)
         if (((const ModelArc *)callee->callers->pdata[i])->caller == edge->within)
             return callee->callers->pdata[i];
@@ -84,8 +85,8 @@ static void count_calls(Graph *graph)
     g_autoptr(GHashTable) first_edge = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < graph->edges->len; i++) {
         Edge *edge = PA_AT(graph->edges, Edge, i);
-        const ModelLoop *loop = graph->nodes[edge->to].context->loop;
-        const ModelArc *arc = arc_of(graph, edge);
+        const ModelLoop *loop = edge->target->loop;
+        const ModelArc *arc = arc_of(edge);
         gconstpointer counted = loop ? (gconstpointer)loop : arc;
         Edge *first = g_hash_table_lookup(first_edge, counted);
         if (first || !counted) {

@@ -7,9 +7,9 @@ static const Figure UNMEASURED = {"", NAN};
 
 static Figure fixed(double value, double shown, int decimals, const char *unit)
 {
-    static const char *const formats[] = {"%.0f", "%.1f", "%.2f", "%.3f"};
+    const char format[] = {'%', '.', (char)('0' + decimals), 'f', '\0'};
     Figure figure = {.value = value};
-    g_ascii_formatd(figure.text, sizeof figure.text, formats[decimals], shown);
+    g_ascii_formatd(figure.text, sizeof figure.text, format, shown);
     g_strlcat(figure.text, unit, sizeof figure.text);
     return figure;
 }
