@@ -164,7 +164,7 @@ typedef struct {
     GArray *notes;     /* PaNote */
 } PaMap;
 
-extern const RecordType map_type;
+extern const RecordType map_type, map_note_type;
 
 /* The names of the values of PaPartKind, PaRole, PaShareKind and PaMode. */
 extern const char *const map_part_kinds[], *const map_roles[], *const map_share_kinds[], *const map_modes[];

@@ -98,7 +98,7 @@ static const RecordField note_fields[] = {
     RECORD_FIELD(PaNote, subject, RECORD_STRING),
     RECORD_FIELD(PaNote, reason, RECORD_STRING),
 };
-static const RecordType note_type = RECORD_TYPE("note", PaNote, note_fields);
+const RecordType map_note_type = RECORD_TYPE("note", PaNote, note_fields);
 
 static const RecordField map_fields[] = {
     RECORD_FIELD(PaMap, id, RECORD_U64),
@@ -118,6 +118,6 @@ static const RecordField map_fields[] = {
     RECORD_LIST_OF(PaMap, parts, part_type),
     RECORD_LIST_OF(PaMap, ranges, range_type),
     RECORD_LIST_OF(PaMap, remarks, remark_type),
-    RECORD_LIST_OF(PaMap, notes, note_type),
+    RECORD_LIST_OF(PaMap, notes, map_note_type),
 };
 const RecordType map_type = RECORD_TYPE("map", PaMap, map_fields);

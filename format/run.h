@@ -99,6 +99,7 @@ typedef struct {
     const char *host;
     guint pid;
     gint rank;          /* from the MPI launcher; -1 if there was none */
+    guint repeat;       /* which repeat of the same work it belongs to, from 0; pa-report sets it */
     guint64 start;      /* since the epoch */
     guint64 ns;         /* from the start to the last that is known of it */
     gboolean forked;    /* it began as a copy of a probed process */

@@ -1,8 +1,27 @@
+bin_PROGRAMS += pa-report/pa-report
+pa_report_pa_report_SOURCES = pa-report/main.c
+pa_report_pa_report_LDADD = libreport.a libformat.a \
+	$(GLIB_LIBS) $(DW_LIBS) $(XML_LIBS) $(CAIRO_LIBS) $(CSV_LIBS) $(IBERTY_LIBS) -lm
+
+include pa-report/archive/local.mk
+include pa-report/assemble/local.mk
+include pa-report/command/local.mk
+libreport_a_SOURCES += \
+	pa-report/input/binary.c pa-report/input/binary.h \
+	pa-report/input/costs.c pa-report/input/costs.h \
+	pa-report/input/profile.c pa-report/input/profile.h \
+	pa-report/input/profile_fields.c \
+	pa-report/input/root.c pa-report/input/root.h \
+	pa-report/input/sources.c pa-report/input/sources.h \
+	pa-report/input/tables.c pa-report/input/tables.h \
+	pa-report/input/usage.c pa-report/input/usage.h \
+	pa-report/output/sheet.c pa-report/output/sheet.h \
+	pa-report/output/sheets.c pa-report/output/sheets.h
 libreport_a_SOURCES += \
 	pa-report/model/marks.c pa-report/model/marks.h \
 	pa-report/model/model.c pa-report/model/model.h \
 	pa-report/model/progress.c pa-report/model/progress.h \
-	pa-report/model/text.c pa-report/model/text.h \
+	pa-report/model/clean.c pa-report/model/clean.h \
 	pa-report/output/folder.c pa-report/output/folder.h
 include pa-report/text/local.mk
 include pa-report/chart/local.mk

@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-#include "model/text.h"
+#include "model/clean.h"
 
 #include <string.h>
 
@@ -119,9 +119,9 @@ const char *model_text(Model *model, const char *text)
     gsize length = text ? strlen(text) : 0;
     if (length == 0)
         return "";
-    if (text_is_clean(text, length))
+    if (clean_already(text, length))
         return g_string_chunk_insert_const(model->strings, text);
-    g_autofree char *clean = text_clean(text, length);
+    g_autofree char *clean = clean_text(text, length);
     return g_string_chunk_insert_const(model->strings, clean);
 }
 

@@ -1,4 +1,4 @@
-/* The one model that every output is written from. analysis/build.h makes it; outputs only read it.
+/* The one model that every output is written from. assemble/assemble.h makes it; outputs only read it.
  *
  * What was not measured is NAN in a double and MODEL_NO_COUNT in a count, never 0. Times are seconds, summed
  * over threads, processes and repeats. Strings are valid UTF-8 without control characters other than tab, and
@@ -200,7 +200,8 @@ typedef struct {
 } ModelArc;
 
 /* A node of the calling context tree: a loop, function or scope under those that were running around it. The
- * root is none of them. Nothing stands twice on a path, and `self` over the tree adds up to Model.seconds. */
+ * root is none of them. Only recursion makes one stand twice on a path, and `self` over the tree adds up to
+ * Model.seconds. */
 struct ModelContext {
     ModelContext *parent;
     GPtrArray *children; /* ModelContext, the largest total first */

@@ -1,4 +1,4 @@
-#include "model/text.h"
+#include "model/clean.h"
 
 enum { NOT_A_CHARACTER = 0xfffe, BYTE_ORDER_SWAPPED = 0xffff };
 
@@ -7,7 +7,7 @@ static gboolean is_printable(gunichar c)
     return c == '\t' || !(g_unichar_iscntrl(c) || c == NOT_A_CHARACTER || c == BYTE_ORDER_SWAPPED);
 }
 
-gboolean text_is_clean(const char *text, gsize length)
+gboolean clean_already(const char *text, gsize length)
 {
     const char *end = text + length;
     while (text < end && g_ascii_isprint(*text))
@@ -20,9 +20,9 @@ gboolean text_is_clean(const char *text, gsize length)
     return TRUE;
 }
 
-char *text_clean(const char *text, gsize length)
+char *clean_text(const char *text, gsize length)
 {
-    if (text_is_clean(text, length))
+    if (clean_already(text, length))
         return g_strndup(text, length);
     gboolean utf8 = g_utf8_validate_len(text, length, NULL);
     GString *clean = g_string_sized_new(length);

@@ -1,0 +1,173 @@
+/* The code correspondence table of each part, and from it the distribution table: docs/distribution.md. */
+#include "assemble/passes.h"
+
+/* With 100 samples, one standard error of a ratio is at most 5 points. */
+enum { ENOUGH_SAMPLES = 100 };
+
+static double cost_of(Passes *passes, const PaInstruction *instruction)
+{
+    return costs_lookup(passes->costs, instruction->mnemonic, instruction->operands);
+}
+
+double *instructions_cost_trips(Passes *passes)
+{
+    double *cycles = g_new0(double, passes->number_count);
+    for (const Unit *unit = passes->units; unit < passes->units + passes->unit_count; unit++) {
+        double *own = cycles + unit->first_part;
+        for (guint f = 0; f < unit->map->functions->len; f++) {
+            const GArray *instructions = PA_AT(unit->map->functions, PaFunction, f)->instructions;
+            for (guint i = 0; i < instructions->len; i++) {
+                const PaInstruction *instruction = PA_AT(instructions, PaInstruction, i);
+                own[instruction->part] += cost_of(passes, instruction);
+            }
+        }
+        for (gint p = 0; p < (gint)unit->map->parts->len; p++) {
+            const PaPart *part = PA_AT(unit->map->parts, PaPart, p);
+            own[p] = part->twin == p - 1 && p > 0 ? own[p - 1] : own[p] / MAX(part->copies, 1);
+        }
+    }
+    return cycles;
+}
+
+static void list_instructions(Passes *passes, const Code *code)
+{
+    const GArray *instructions = code->function->instructions;
+    g_autofree guint *counts = g_new0(guint, code->function->part_count);
+    for (guint i = 0; i < instructions->len; i++)
+        counts[PA_AT(instructions, PaInstruction, i)->part - code->function->first_part]++;
+    for (guint p = 0; p < code->function->part_count; p++) { /* an array that grows would waste a third */
+        if (code->parts[p] && counts[p]) {
+            g_array_unref(code->parts[p]->instructions);
+            code->parts[p]->instructions =
+                g_array_sized_new(FALSE, FALSE, sizeof(ModelInstruction), counts[p]);
+        }
+    }
+    for (guint i = 0; i < instructions->len; i++) {
+        const PaInstruction *from = PA_AT(instructions, PaInstruction, i);
+        ModelPart *part = code->parts[from->part - code->function->first_part];
+        if (!part)
+            continue;
+        ModelInstruction instruction = {.mnemonic = model_text(passes->model, from->mnemonic),
+                                        .operands = model_text(passes->model, from->operands),
+                                        .text = model_text(passes->model, from->text),
+                                        .flags = from->flags,
+                                        .loop = unit_loop(code->unit, from->loop),
+                                        .file = unit_file(code->unit, from->file),
+                                        .line = from->line,
+                                        .cycles = cost_of(passes, from),
+                                        .samples = MIN(passes->model->samples, 0)};
+        if (code->samples)
+            add_count(&instruction.samples, code->samples[i]);
+        g_array_append_val(part->instructions, instruction);
+    }
+}
+
+/* The processor finishes the slow instruction before it takes the interrupt, so a sample stands at the next
+ * one. That of a call stays, since it fell while the call was under way. */
+static void move_samples_back(ModelPart *part)
+{
+    ModelInstruction *first = (ModelInstruction *)part->instructions->data;
+    guint count = part->instructions->len;
+    if (count < 2 || first->samples == MODEL_NO_COUNT)
+        return;
+    gint64 around = part->kind == PA_PART_LOOP && !(first->flags & PA_INSN_CALL) ? first->samples : 0;
+    first->samples -= around;
+    for (guint i = 1; i < count; i++) {
+        if (first[i].flags & PA_INSN_CALL)
+            continue;
+        add_count(&first[i - 1].samples, first[i].samples);
+        first[i].samples = 0;
+    }
+    add_count(&first[count - 1].samples, around);
+}
+
+/* Twins are one piece of code. Its samples are parted as their own sample counts are. */
+static void copy_to_twin(ModelPart *first, ModelPart *second)
+{
+    double both = (double)MAX(first->time.samples, 0) + (double)MAX(second->time.samples, 0);
+    double ratio = both > 0 ? (double)MAX(second->time.samples, 0) / both : 0;
+    g_array_append_vals(second->instructions, first->instructions->data, first->instructions->len);
+    for (guint i = 0; i < first->instructions->len; i++) {
+        ModelInstruction *kept = PA_AT(first->instructions, ModelInstruction, i);
+        if (kept->samples == MODEL_NO_COUNT)
+            break;
+        gint64 moved = llround((double)kept->samples * ratio);
+        PA_AT(second->instructions, ModelInstruction, i)->samples = moved;
+        kept->samples -= moved;
+    }
+}
+
+typedef enum { WEIGH_CYCLES, WEIGH_SAMPLES, WEIGH_EVENLY } Weight;
+
+/* Sums the weights of the instructions into the ratios, and returns the whole. The part's own loop and those
+ * fused with it have equal claims on its control instructions and on those with no origin. */
+static double weigh(ModelPart *part, GHashTable *fused, Weight weight)
+{
+    g_autoptr(GHashTable) shares = g_hash_table_new(NULL, NULL);
+    double whole = 0, shared = 0;
+    for (guint s = 0; s < part->shares->len; s++) {
+        PA_AT(part->shares, ModelShare, s)->ratio = 0;
+        g_hash_table_insert(shares, PA_AT(part->shares, ModelShare, s)->loop,
+                            PA_AT(part->shares, ModelShare, s));
+    }
+    for (guint i = 0; i < part->instructions->len; i++) {
+        const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
+        double cost = weight == WEIGH_CYCLES   ? instruction->cycles
+                      : weight == WEIGH_EVENLY ? 1
+                                               : (double)MAX(instruction->samples, 0);
+        ModelShare *share =
+            instruction->flags & PA_INSN_SHARED ? NULL : g_hash_table_lookup(shares, instruction->loop);
+        *(share ? &share->ratio : &shared) += cost;
+        whole += cost;
+    }
+    for (guint s = 0; s < part->shares->len; s++) {
+        ModelShare *share = PA_AT(part->shares, ModelShare, s);
+        if (g_hash_table_contains(fused, share->loop))
+            share->ratio += shared / g_hash_table_size(fused);
+        share->ratio = whole > 0 ? share->ratio / whole : s == 0;
+    }
+    return whole;
+}
+
+static void distribute(const Passes *passes, const Code *code, ModelPart *part)
+{
+    const PaPart *from = source_of(passes, part)->part;
+    gint64 samples = 0;
+    for (guint i = 0; i < part->instructions->len; i++) {
+        const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
+        add_measured(&part->cycles, instruction->cycles / MAX(from->copies, 1));
+        add_count(&samples, MAX(instruction->samples, 0));
+    }
+    if (passes->profile->basis != BASIS_TABLE &&
+        samples >= (passes->profile->basis == BASIS_SAMPLES ? 1 : ENOUGH_SAMPLES))
+        part->basis = MODEL_BASIS_SAMPLES;
+    if (part->shares->len == 1)
+        return;
+    g_autoptr(GHashTable) fused = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(fused, part->loop);
+    for (guint s = 0; s < from->shares->len; s++) {
+        const PaShare *share = PA_AT(from->shares, PaShare, s);
+        if (share->kind == PA_SHARE_FUSED && unit_loop(code->unit, share->loop))
+            g_hash_table_add(fused, unit_loop(code->unit, share->loop));
+    }
+    if (weigh(part, fused, part->basis == MODEL_BASIS_SAMPLES ? WEIGH_SAMPLES : WEIGH_CYCLES) <= 0)
+        weigh(part, fused, WEIGH_EVENLY);
+}
+
+void pass_instructions(Passes *passes)
+{
+    for (guint c = 0; c < passes->codes->len; c++) {
+        const Code *code = PA_AT(passes->codes, Code, c);
+        gint first = (gint)code->function->first_part;
+        list_instructions(passes, code);
+        for (gint p = 0; p < (gint)code->function->part_count; p++) {
+            if (p > 0 && code_part(code, p)->twin == first + p - 1 && code->parts[p - 1] && code->parts[p])
+                copy_to_twin(code->parts[p - 1], code->parts[p]);
+            else if (code->parts[p])
+                move_samples_back(code->parts[p]);
+        }
+        for (guint p = 0; p < code->function->part_count; p++)
+            if (code->parts[p])
+                distribute(passes, code, code->parts[p]);
+    }
+}

@@ -1,0 +1,4 @@
+libreport_a_SOURCES += \
+	pa-report/command/command.c pa-report/command/command.h \
+	pa-report/command/report.c \
+	pa-report/command/suggest.c

@@ -1,0 +1,172 @@
+#include "input/tables.h"
+
+#include "input/installed.h"
+#include "input/sources.h"
+#include "input/usage.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { LARGEST_TABLE_MB = 4, MEGABYTE = 1 << 20 };
+
+static const struct {
+    const char *vendor;
+    guint family, first_model, last_model;
+    const char *table;
+} processors[] = {
+    {"AuthenticAMD", 25, 0, 15, "zen3"},
+    {"AuthenticAMD", 25, 32, 95, "zen3"},
+    {"AuthenticAMD", 25, 16, 31, "zen4"},
+    {"AuthenticAMD", 25, 96, 127, "zen4"},
+    {"AuthenticAMD", 25, 160, 175, "zen4"},
+    {"GenuineIntel", 6, 85, 85, "skylake-sp"},
+    {"GenuineIntel", 6, 106, 108, "icelake"},
+    {"GenuineIntel", 6, 125, 126, "icelake"},
+    {"GenuineIntel", 6, 143, 143, "sapphirerapids"},
+    {"GenuineIntel", 6, 207, 207, "sapphirerapids"},
+};
+
+const char *tables_for_processor(const char *vendor, guint family, guint model)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(processors); i++)
+        if (g_strcmp0(vendor, processors[i].vendor) == 0 && family == processors[i].family &&
+            model >= processors[i].first_model && model <= processors[i].last_model)
+            return processors[i].table;
+    return "generic";
+}
+
+const PaProcess *tables_main_process(const GArray *processes)
+{
+    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
+    const PaProcess *main_process = NULL;
+    gsize longest = 0;
+    for (guint i = 0; i < processes->len; i++) {
+        const PaProcess *process = PA_AT(processes, PaProcess, i);
+        gsize ns = GPOINTER_TO_SIZE(g_hash_table_lookup(times, process->processor)) + process->ns;
+        g_hash_table_insert(times, (gpointer)process->processor, GSIZE_TO_POINTER(ns));
+        main_process = ns >= longest ? process : main_process;
+        longest = MAX(longest, ns);
+    }
+    return main_process;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static char *installed_names(const char *folder)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".csv"))
+            g_ptr_array_add(names, g_strndup(name, strlen(name) - strlen(".csv")));
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return names->len > 1 ? g_strjoinv(", ", (char **)names->pdata) : g_strdup("none");
+}
+
+static char *find_file(const char *name, GError **error)
+{
+    g_autofree char *folder = installed_path("tables");
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *path = g_strdup_printf("%s/%s.csv", folder, lower);
+    if (!strchr(name, '/') && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return g_steal_pointer(&path);
+    if (g_file_test(name, G_FILE_TEST_EXISTS))
+        return g_strdup(name);
+    g_autofree char *names = installed_names(folder);
+    g_set_error(error, INPUT_ERROR, 0, "the table '%s' is no file, and none of those in %s: %s", name, folder,
+                names);
+    return NULL;
+}
+
+static gboolean read_table(ProfileTable *table, GError **error)
+{
+    g_autofree char *path = find_file(table->name, error);
+    g_autofree char *text = NULL;
+    gsize size = 0;
+    GStatBuf status;
+    if (!path)
+        return FALSE;
+    if (g_stat(path, &status) == 0 &&
+        (status.st_size > LARGEST_TABLE_MB * MEGABYTE || S_ISCHR(status.st_mode))) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: a table is a file of at most %d MB", path, LARGEST_TABLE_MB);
+        return FALSE;
+    }
+    if (!g_file_get_contents(path, &text, &size, error))
+        return FALSE;
+    if (strlen(text) != size) {
+        g_set_error(error, INPUT_ERROR, 0, "%s:1: this is not UTF-8 text: save it as \"CSV UTF-8\"", path);
+        return FALSE;
+    }
+    sources_split_lines(table->lines, text, size);
+    return TRUE;
+}
+
+/* Of the units that name a table, that which ran last. */
+static const PaMap *map_with_table(const Profile *profile)
+{
+    g_autoptr(Usage) usage = NULL;
+    gint found = -1;
+    for (gint m = 0; m < (gint)profile->maps->len; m++) {
+        if (!*PA_AT(profile->maps, PaMap, m)->table)
+            continue;
+        usage = usage ? usage : usage_new(profile);
+        if (!usage->maps[m].stale && (found < 0 || usage->maps[m].last > usage->maps[found].last))
+            found = m;
+    }
+    return found < 0 ? NULL : PA_AT(profile->maps, PaMap, found);
+}
+
+static const ProfileTable *find_stored(const Profile *profile, const char *name)
+{
+    for (guint i = 0; i < profile->tables->len; i++)
+        if (g_str_equal(PA_AT(profile->tables, ProfileTable, i)->name, name))
+            return PA_AT(profile->tables, ProfileTable, i);
+    return NULL;
+}
+
+static const char *default_name(const Profile *profile, const PaMap *map)
+{
+    const PaProcess *process = tables_main_process(profile->processes);
+    if (map)
+        return map->table;
+    return process ? tables_for_processor(process->vendor, process->family, process->model) : "generic";
+}
+
+static gboolean fill_table(ProfileTable *table, const Profile *profile, gboolean keep, GError **error)
+{
+    const ProfileTable *first = profile->tables->len ? PA_AT(profile->tables, ProfileTable, 0) : NULL;
+    const PaMap *map = map_with_table(profile);
+    table->name = g_intern_string(default_name(profile, map));
+    const ProfileTable *stored = first && (first->forced || (keep && profile->tables->len == 1))
+                                     ? first
+                                     : find_stored(profile, table->name);
+    if (stored) {
+        record_clear(&profile_table_type, table);
+        record_copy(&profile_table_type, table, stored);
+    } else if (map && *map->table_text) {
+        sources_split_lines(table->lines, map->table_text, strlen(map->table_text));
+    } else {
+        return read_table(table, error);
+    }
+    return TRUE;
+}
+
+gboolean tables_choose(Profile *profile, const char *option, gboolean keep, GError **error)
+{
+    ProfileTable table;
+    record_init(&profile_table_type, &table);
+    table.name = g_intern_string(option);
+    table.forced = option != NULL;
+    gboolean done = option ? read_table(&table, error) : fill_table(&table, profile, keep, error);
+    for (guint i = 0; i < profile->tables->len; i++)
+        record_clear(&profile_table_type, PA_AT(profile->tables, ProfileTable, i));
+    g_array_set_size(profile->tables, 0);
+    g_array_append_val(profile->tables, table);
+    for (guint m = 0; m < profile->maps->len; m++) /* one copy of the text is enough */
+        PA_AT(profile->maps, PaMap, m)->table_text = g_intern_static_string("");
+    return done;
+}
