@@ -1,10 +1,10 @@
-/* PAPI events, with one event set in each thread. */
+/* The events of PA_EVENTS, read at the start and the end of timed entries. */
 #ifndef PA_RUNTIME_COUNTERS_H
 #define PA_RUNTIME_COUNTERS_H
 
 #include "runtime/thread.h"
 
-/* Loads PAPI if events are wanted, and notes in the header which can be had. To be called aside, from a
+/* Opens the events if any are wanted, and notes in the header which can be had. To be called aside, from a
  * constructor: only there is it safe to enter the dynamic linker. */
 void pa_counters_load(PaThreadState *thread);
 
@@ -17,7 +17,7 @@ void pa_counters_stop(PaThreadState *thread, uint32_t slot, const long long *val
 /* To be called aside. */
 void pa_counters_close(PaThreadState *thread);
 
-/* In the child of a fork. */
-void pa_counters_forget(void);
+/* In the child of a fork, before its threads are forgotten. False if the child cannot count events. */
+bool pa_counters_forget(void);
 
 #endif

@@ -50,9 +50,11 @@ static void forget_parent(void)
 {
     uint64_t all = UINT64_MAX, before = 0;
     PA_SYS(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all);
+    bool has_events = pa_counters_forget();
     pa_thread_forget_all();
     pa_process_forget();
-    pa_counters_forget();
+    if (!has_events)
+        pa_process_lose(PA_LOSS_EVENTS);
     pa_trace_forget();
     PA_SYS(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
 }

@@ -6,12 +6,14 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 	pa-build/runtime/calls.c pa-build/runtime/calls.h \
 	pa-build/runtime/cells.c pa-build/runtime/cells.h \
 	pa-build/runtime/counters.c pa-build/runtime/counters.h \
+	pa-build/runtime/eventset.c pa-build/runtime/eventset.h \
 	pa-build/runtime/folder.c pa-build/runtime/folder.h \
 	pa-build/runtime/functions.c pa-build/runtime/functions.h \
 	pa-build/runtime/layout.h \
 	pa-build/runtime/life.c pa-build/runtime/life.h \
 	pa-build/runtime/module.c pa-build/runtime/module.h \
 	pa-build/runtime/path.c pa-build/runtime/path.h \
+	pa-build/runtime/perf.c pa-build/runtime/perf.h \
 	pa-build/runtime/process.c pa-build/runtime/process.h \
 	pa-build/runtime/records.h \
 	pa-build/runtime/sampler.c pa-build/runtime/sampler.h \

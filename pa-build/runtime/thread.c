@@ -13,7 +13,7 @@
 #include <sys/mman.h>
 
 enum {
-    STACK_SIZE = 1 << 20,
+    STACK_SIZE = 2 << 20, /* Valgrind takes a smaller jump of the stack pointer for a large frame */
     BELOW_STATE = PA_PAGE + 2 * STACK_SIZE,
     STATE_SIZE = (sizeof(PaThreadState) + PA_PAGE - 1) / PA_PAGE * PA_PAGE,
     OWN_ZONES = 256, /* later threads take over the zones of ended ones, which bounds the file */

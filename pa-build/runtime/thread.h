@@ -3,7 +3,9 @@
 #define PA_RUNTIME_THREAD_H
 
 #include "format/data.h"
+#include "runtime/eventset.h"
 #include "runtime/layout.h"
+#include "runtime/perf.h"
 #include "runtime/sys.h"
 
 enum {
@@ -55,8 +57,9 @@ typedef struct PaThreadState {
         unsigned epoch;
     } sampler;
     struct {
-        int state, set, descriptor;
-        uint64_t id;
+        int state;
+        PaEventSet set;
+        PaPerfGroup group;
     } counters;
     uint32_t link_count, link_capacity;
     uint32_t buckets[PA_BUCKETS];
