@@ -4,3 +4,5 @@ unit_tests += tests/unit/text
 unit_tests += tests/unit/flow
 unit_tests += tests/unit/annotate
 unit_tests += tests/unit/chart
+unit_tests += tests/unit/ranges tests/unit/paths
+e2e_tests += tests/e2e/outline.sh tests/e2e/remarks.sh

@@ -3,6 +3,7 @@
  * a statement. */
 #include "outline/gcc_loops.h"
 #include "outline/names.h"
+#include "outline/noreturn.h"
 #include "outline/span.h"
 
 /* Blocks 0 and 1 are GCC's entry and exit, and have no text. */
@@ -15,7 +16,10 @@ typedef struct {
     Draft *draft;
     Span spelling;    /* the last file name that was met */
     const char *file; /* what it resolved to */
+    GArray *ends;     /* Span: the last statement of each block without successors */
     /* The function being read. */
+    GHashTable *dead_ends; /* those blocks */
+    gboolean in_dead_end;
     Span title, symbol;
     gboolean has_cycle, fortran, has_complex;
 } Reader;
@@ -24,19 +28,18 @@ typedef struct {
 static gboolean take_position(Reader *reader, Span *text, OutlinePlace *place)
 {
     Span rest = *text;
+
+    *place = (OutlinePlace){0};
+    if (span_skip(text, "[0:0] "))
+        return TRUE;
     if (!span_skip(&rest, "["))
         return FALSE;
 
     for (const char *name = rest.at; span_skip_past(&rest, ":");) {
         Span file = {name, rest.at - 1};
         Span numbers = rest;
-        *place = (OutlinePlace){0};
         if (!span_take_number(&numbers, &place->line))
             continue;
-        if (span_skip(&numbers, "] ")) {
-            *text = numbers; /* "[0:0]" is no position */
-            return TRUE;
-        }
         if (!span_skip(&numbers, ":") || !span_take_number(&numbers, &place->column) ||
             !(span_starts(numbers, "] ") || span_starts(numbers, " discrim ")) ||
             !span_skip_past(&numbers, "] "))
@@ -122,6 +125,8 @@ static void read_statement(Reader *reader, Span text)
 
     span_skip_blanks(&text);
     take_position(reader, &text, &place);
+    if (reader->in_dead_end)
+        g_array_index(reader->ends, Span, reader->ends->len - 1) = text;
     if (reader->has_cycle) {
         GccBlockKind kind = classify(text);
         if (kind != GCC_BLOCK_PLAIN)
@@ -141,6 +146,8 @@ static void read_successors(Reader *reader, Span line)
 
     if (!span_take_number(&line, &from) || !span_skip(&line, " succs {"))
         return;
+    if (span_starts(line, " }"))
+        g_hash_table_add(reader->dead_ends, GUINT_TO_POINTER(from));
     for (guint to = 0; span_skip(&line, " ") && span_take_number(&line, &to);) {
         if (to != EXIT_BLOCK)
             draft_add_edge(reader->draft, from, to);
@@ -155,6 +162,7 @@ static void begin_function(Reader *reader, Span line)
     const char *open = end ? memrchr(line.at, '(', end - line.at) : NULL;
 
     draft_reset(reader->draft);
+    g_hash_table_remove_all(reader->dead_ends);
     reader->has_cycle = reader->has_complex = FALSE;
     reader->symbol = open ? (Span){open + 1, end} : line;
     reader->title = open && open > line.at ? (Span){line.at, open - 1} : line;
@@ -211,6 +219,9 @@ static void read_line(Reader *reader, Span line)
         while (draft->blocks->len <= block &&
                (draft->blocks->len < FIRST_BLOCK || draft->blocks->len == block))
             draft_add_block(draft);
+        reader->in_dead_end = g_hash_table_contains(reader->dead_ends, GUINT_TO_POINTER(block));
+        if (reader->in_dead_end)
+            g_array_append_val(reader->ends, line);
     } else if (span_skip(&line, ";; ")) {
         if (span_skip(&line, "Function "))
             begin_function(reader, line);
@@ -267,14 +278,22 @@ gboolean outline_read_gcc(Outline *outline, const char *path, Paths *paths, GErr
         return FALSE;
 
     g_autoptr(Keywords) keywords = keywords_new();
+    g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GHashTable) dead_ends = g_hash_table_new(NULL, NULL);
     g_auto(Draft) draft;
-    Reader reader = {.outline = outline, .paths = paths, .keywords = keywords, .draft = &draft};
+    Reader reader = {.outline = outline,
+                     .paths = paths,
+                     .keywords = keywords,
+                     .draft = &draft,
+                     .ends = ends,
+                     .dead_ends = dead_ends};
     Span text = span_of_file(file);
     guint first = outline->routines->len;
 
     draft_init(&draft);
     for (Span line; span_next_line(&text, &line);)
         read_line(&reader, line);
+    noreturn_from_gcc(outline, span_of_file(file), ends, reader.fortran);
     if (reader.fortran)
         find_hosts(outline, first);
     return TRUE;

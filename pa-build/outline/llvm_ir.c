@@ -4,6 +4,7 @@
 #include "outline/draft.h"
 #include "outline/llvm_metadata.h"
 #include "outline/names.h"
+#include "outline/noreturn.h"
 
 /* DraftBlock's `kind`. Its `detail` is the number of its !llvm.loop, plus 1. */
 typedef enum {
@@ -277,6 +278,7 @@ gboolean outline_read_llvm(Outline *outline, const char *path, Paths *paths, GEr
     Reader reader = {outline, metadata, &draft, labels, locals, jumps, FALSE};
 
     draft_init(&draft);
+    noreturn_from_llvm(outline, text);
     g_array_set_clear_func(jumps, clear_jump);
     for (Span line; span_next_line(&text, &line);) {
         Span rest = {line.at, text.end};

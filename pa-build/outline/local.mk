@@ -11,6 +11,8 @@ libbuild_a_SOURCES += \
 	pa-build/outline/llvm_metadata.h \
 	pa-build/outline/names.c \
 	pa-build/outline/names.h \
+	pa-build/outline/noreturn.c \
+	pa-build/outline/noreturn.h \
 	pa-build/outline/outline.c \
 	pa-build/outline/outline.h \
 	pa-build/outline/paths.c \

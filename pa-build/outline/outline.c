@@ -43,6 +43,7 @@ static const RecordType routine_type = RECORD_TYPE("routine", OutlineRoutine, ro
 static const RecordField outline_fields[] = {
     RECORD_LIST_OF(Outline, routines, routine_type),
     RECORD_LIST_OF(Outline, loops, loop_type),
+    RECORD_LIST_OF(Outline, noreturn, symbol_type),
 };
 static const RecordType outline_type = RECORD_TYPE("outline", Outline, outline_fields);
 
@@ -179,6 +180,7 @@ static void merge_outline(Outline *outline, const Outline *other)
     g_autofree gint *routines = g_new0(gint, other->routines->len + 1);
     g_autofree gint *loops = g_new0(gint, other->loops->len + 1);
 
+    g_array_append_vals(outline->noreturn, other->noreturn->data, other->noreturn->len);
     for (guint i = 0; i < other->routines->len; i++)
         routines[i] = outline_add_routine(outline, &g_array_index(other->routines, OutlineRoutine, i));
     for (guint i = 0; i < other->loops->len; i++) {

@@ -37,8 +37,9 @@ typedef struct {
 } OutlineRoutine;
 
 typedef struct {
-    GArray *routines;                       /* OutlineRoutine */
-    GArray *loops;                          /* OutlineLoop: each once, however many instances it has */
+    GArray *routines; /* OutlineRoutine */
+    GArray *loops;    /* OutlineLoop: each once, however many instances it has */
+    GArray *noreturn; /* const char *: symbols of other units that are certain never to return */
     GHashTable *routine_index, *loop_index; /* private */
 } Outline;
 

@@ -37,6 +37,7 @@ static const CollectorRule causes[] = {
     {"clobbers memory", "call"},
     {"function call", "call"},
     {"volatile", "call"},
+    {"involving gather", "dependence"},
     {"alias", "aliasing"},
     {"dependence", "dependence"},
     {"bad dist", "dependence"},
@@ -67,9 +68,15 @@ static const CollectorRule causes[] = {
 };
 
 typedef struct {
+    Span position, text;
+} Message;
+
+typedef struct {
     Collector *collector;
-    Remark attempt;    /* a miss that waits for its reason; no file if there is none */
-    Remark vectorized; /* the last loop that was, while its epilogue may follow */
+    Paths *paths;
+    Message last;                  /* the miss before this one */
+    Message verdict, first_reason; /* of the first vector size that was tried for a loop */
+    Remark vectorized;             /* the last loop that was, while its epilogue may follow */
 } Reader;
 
 /* The first number after `phrase`, or 0. */
@@ -118,6 +125,7 @@ static void read_success(Reader *reader, Remark remark, char *text)
         return;
 
     cut_at(text, " (header execution count");
+    cut_at(text, " on semi-invariant");
     if (strcmp(kind, "vectorization") == 0) {
         message = word_vectorization(reader, &remark, text);
     } else if (strcmp(kind, "slp") == 0) {
@@ -194,25 +202,6 @@ static void add_miss(Reader *reader, Remark remark, char *text)
     collector_add(reader->collector, remark);
 }
 
-static void read_miss(Reader *reader, Remark remark, char *text)
-{
-    Remark attempt = reader->attempt;
-    g_autofree char *callee = find_callee(text);
-
-    reader->attempt.file = NULL;
-    if (g_str_has_prefix(text, "couldn't vectorize loop")) {
-        reader->attempt = remark;
-    } else if (attempt.file && !strstr(text, "already vectorized")) {
-        attempt.file = remark.file;
-        attempt.said.line = remark.said.line;
-        attempt.said.column = remark.said.column;
-        add_miss(reader, attempt, text);
-    } else if (is_square_root(callee)) {
-        /* The attempt itself only blames the branch around this call. */
-        add_miss(reader, remark, text);
-    }
-}
-
 /* Takes ":NUMBER" off the end. */
 static gboolean take_last_number(Span *text, guint *number)
 {
@@ -225,30 +214,87 @@ static gboolean take_last_number(Span *text, guint *number)
     return TRUE;
 }
 
-static void read_line(Reader *reader, Span line, Paths *paths)
+/* A remark at a message's position, with no file if it has none. */
+static Remark locate(const Reader *reader, const Message *message)
 {
-    const char *missed = span_find(line, ": missed: ");
-    Span name = {line.at, missed ? missed : span_find(line, ": optimized: ")};
-    guint number = 0;
+    Span name = message->position;
+    guint line = 0;
     guint column = 0;
 
-    if (!name.end || !span_skip_past(&line, missed ? ": missed: " : ": optimized: "))
+    if (!take_last_number(&name, &column) || !take_last_number(&name, &line) || line == 0)
+        return (Remark){0};
+    g_autofree char *file = span_copy(name);
+    return collector_start(paths_resolve_unmapped(reader->paths, file), line, column);
+}
+
+static void add_reason(Reader *reader, const Message *attempt, const Message *reason)
+{
+    Remark remark = locate(reader, attempt);
+    Remark place = locate(reader, reason);
+    g_autofree char *text = span_copy(reason->text);
+
+    if (place.file) {
+        remark.file = place.file;
+        remark.said.line = place.said.line;
+        remark.said.column = place.said.column;
+    }
+    if (remark.loop_file && !strstr(text, "already vectorized"))
+        add_miss(reader, remark, text);
+}
+
+static gboolean same_position(const Message *a, const Message *b)
+{
+    return a->position.at && span_length(a->position) == span_length(b->position) &&
+           memcmp(a->position.at, b->position.at, span_length(a->position)) == 0;
+}
+
+/* Whether the vectorizer gives up one vector size with these words. */
+static gboolean is_verdict(Span text)
+{
+    return span_starts(text, "bad ") || span_starts(text, "unexpected pattern") ||
+           span_starts(text, "can't determine vectorization factor") || span_starts(text, "Loop costings");
+}
+
+static void read_miss(Reader *reader, const Message *message, gboolean internal)
+{
+    Message *last = &reader->last;
+
+    if (internal && is_verdict(message->text)) {
+        if (!same_position(&reader->verdict, message)) {
+            reader->verdict = *message;
+            gboolean explained = last->text.at && !span_starts(message->text, "Loop costings");
+            reader->first_reason = explained ? *last : *message;
+        }
+    } else if (last->text.at && span_starts(last->text, "couldn't vectorize loop")) {
+        add_reason(reader, last, same_position(&reader->verdict, last) ? &reader->first_reason : message);
+        reader->verdict = (Message){0};
+    } else if (!internal && span_find(message->text, "sqrt")) {
+        /* The attempt itself only blames the branch around this call. */
+        g_autofree char *text = span_copy(message->text);
+        g_autofree char *callee = find_callee(text);
+        if (is_square_root(callee))
+            add_reason(reader, message, message);
+    }
+    *last = *message;
+}
+
+static void read_line(Reader *reader, Span line)
+{
+    const char *missed = span_find(line, ": missed: ");
+    Message message = {{line.at, missed ? missed : span_find(line, ": optimized: ")}, line};
+
+    if (!message.position.end || !span_skip_past(&message.text, missed ? ": missed: " : ": optimized: "))
         return;
-    if (!take_last_number(&name, &column) || !take_last_number(&name, &number) || number == 0) {
-        reader->attempt.file = NULL;
+    gboolean internal = span_starts(message.text, " ");
+    span_skip_blanks(&message.text);
+    if (missed) {
+        read_miss(reader, &message, internal);
         return;
     }
-    /* Most lines are about statements that no attempt was made for. */
-    if (missed && !reader->attempt.file && !span_find(line, "couldn't vectorize loop") &&
-        !span_find(line, "sqrt"))
-        return;
-
-    g_autofree char *file = span_copy(name);
-    g_autofree char *text = g_strstrip(span_copy(line));
-    Remark remark = collector_start(paths_resolve_unmapped(paths, file), number, column);
-    if (missed)
-        read_miss(reader, remark, text);
-    else
+    Remark remark = locate(reader, &message);
+    g_autofree char *text = span_copy(message.text);
+    reader->verdict = reader->last = (Message){0};
+    if (remark.file)
         read_success(reader, remark, text);
 }
 
@@ -258,9 +304,9 @@ gboolean remarks_read_gcc(GArray *remarks, const char *path, Paths *paths, GErro
     if (!collector_open(&collector, remarks, path, error))
         return FALSE;
 
-    Reader reader = {.collector = &collector};
+    Reader reader = {.collector = &collector, .paths = paths};
     Span text = collector.file ? span_of_file(collector.file) : (Span){0};
     for (Span line; span_next_line(&text, &line);)
-        read_line(&reader, line, paths);
+        read_line(&reader, line);
     return TRUE;
 }

@@ -38,7 +38,7 @@
 #define REMARKS_ERROR (g_quark_from_static_string("pa-remarks-error"))
 
 /* What to ask of the compilers. The first takes "=FILE". */
-#define REMARKS_GCC_OPTION "-fopt-info-loop-vec-optimized-missed"
+#define REMARKS_GCC_OPTION "-fopt-info-loop-vec-optimized-missed-internals"
 #define REMARKS_LLVM_PASSES                                                                                  \
     "loop-(vectorize|unroll|distribute|interchange|idiom|delete|fusion|flatten|versioning)"
 

@@ -1,5 +1,5 @@
 /* Prints what pa-build's readers make of a file, for the end-to-end tests:
- * front loops|places|routines|remarks|ranges FILE. A FILE that ends in .ll or .yaml is Clang's. */
+ * front loops|places|routines|noreturn|remarks|ranges FILE. A FILE that ends in .ll or .yaml is Clang's. */
 #include "outline/outline.h"
 #include "ranges/ranges.h"
 #include "remarks/remarks.h"
@@ -40,12 +40,15 @@ static gboolean print_outline(const char *what, const char *path, Paths *paths, 
     for (guint i = 0; i < 2; i++)
         if (!outline_decode(outline, bytes, error))
             return FALSE;
+    for (guint i = 0; strcmp(what, "noreturn") == 0 && i < read->noreturn->len; i++)
+        puts(g_array_index(outline->noreturn, const char *, i));
     for (guint i = 0; strcmp(what, "routines") == 0 && i < outline->routines->len; i++) {
         const OutlineRoutine *routine = PA_AT(outline->routines, OutlineRoutine, i);
         printf("%s %s%s%s %u\n", base_name(routine->file), routine->module, *routine->module ? "/" : "",
                routine->name, routine->symbols->len);
     }
-    for (guint i = 0; strcmp(what, "routines") != 0 && i < outline->loops->len; i++)
+    for (guint i = 0; (strcmp(what, "loops") == 0 || strcmp(what, "places") == 0) && i < outline->loops->len;
+         i++)
         print_loop(outline, PA_AT(outline->loops, OutlineLoop, i), strcmp(what, "places") == 0);
     return TRUE;
 }
