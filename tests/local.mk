@@ -13,6 +13,7 @@ SH_LOG_COMPILER = bash
 check_PROGRAMS = $(unit_tests) tests/harness/csv tests/harness/front
 check_LIBRARIES = tests/harness/libunit.a
 tests_harness_libunit_a_SOURCES = tests/harness/unit.c tests/harness/unit.h
+tests_harness_libunit_a_SOURCES += tests/harness/fixture.c tests/harness/fixture.h
 tests_harness_csv_LDADD = $(GLIB_LIBS) $(CSV_LIBS)
 tests_harness_front_LDADD = libbuild.a libformat.a $(GLIB_LIBS) $(YAML_LIBS) $(IBERTY_LIBS)
 
@@ -27,6 +28,9 @@ stage: all-am tests/harness/csv$(EXEEXT) tests/harness/front$(EXEEXT)
 	{ $(MAKE) $(AM_MAKEFLAGS) install DESTDIR='$(abs_builddir)/stage/root' > stage/log 2>&1 || \
 	  { cat stage/log; exit 1; }; } && \
 	ln -s 'root$(bindir)' stage/bin && ln -s 'root$(prefix)' stage/prefix
+
+## A profile of any size, for bench/report-scale.
+check_PROGRAMS += bench/make-profile
 
 clean-local:
 	rm -rf stage

@@ -81,7 +81,8 @@ static void *append_record(Reader *reader, const RecordType *type, GArray *list)
     reader->budget -= (gint64)type->size;
     if (reader->budget < 0)
         refuse(reader, "it holds far more records than an archive of its size can");
-    void *record = g_array_set_size(list, list->len + 1)->data + (list->len - 1) * type->size;
+    g_array_set_size(list, list->len + 1);
+    void *record = list->data + (list->len - 1) * type->size;
     record_init(type, record);
     return record;
 }
