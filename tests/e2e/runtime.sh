@@ -1,0 +1,186 @@
+#!/usr/bin/env bash
+# The runtime leaves a program's behaviour alone, and keeps its counts however it lives and ends.
+source "$(dirname "$0")/../harness/e2e.sh"
+
+build() {
+    pa-build "${@:2}" -O2 -fno-unroll-loops -pthread "runtime/$1" -o probed
+}
+
+# play COMMAND...: runs it into probed.out and reports
+play() {
+    rm -rf pa-data
+    "$@" > probed.out
+    pa-report > report.out
+}
+
+spin_counts() {
+    parts runtime/work.h spin kind=loop | counts
+}
+
+# counts_agree SCENE...: the report has the counts that the program kept itself
+counts_agree() {
+    local scene
+    for scene; do
+        play ./probed "$scene"
+        same "$(spin_counts)" "$(tail -n 1 probed.out)" "$scene"
+    done
+}
+
+test_any_end_keeps_the_counts() {
+    local how
+    pa-build gcc -O2 -pthread exits.c -o probed
+    for how in return _exit abort kill exec chdir; do
+        play bash -c "./probed $how; true"
+        same "$(parts exits.c work kind=loop | counts)" "1000 2000000" "$how"
+        case $how in
+        return | chdir) lacks pa-results/listing.txt "cut short" ;;
+        *) contains pa-results/listing.txt "cut short" ;;
+        esac
+    done
+    play bash -c 'seq 32 | xargs -P 8 -n 1 ./probed'
+    same "$(parts exits.c work kind=loop | counts)" "32000 64000000" "parallel runs"
+}
+
+test_a_loop_goes_on_in_a_child_and_keeps_its_time_when_killed() {
+    RUN='./probed fork' profile gcc -O2 -fno-tree-vectorize inside.c
+    same "$(parts inside.c forks kind=loop | counts)" "1 16"
+    play bash -c 'timeout -s KILL 0.5 ./probed; true'
+    same "$(parts inside.c endless kind=loop | total entries)" 1
+    near "$(loop inside.c endless | cells self_s)" 0.5 0.3
+}
+
+test_threads_count_exactly_in_bounded_space() {
+    build lives.c gcc -fopenmp
+    counts_agree alive_at_exit openmp short_threads
+    holds "$(du -sk pa-data | cut -f 1) < 4000" "kilobytes for 2,000 threads"
+}
+
+test_children_are_counted_once() {
+    build lives.c gcc
+    counts_agree fork_beside_thread fork_without_handlers spawns children
+    holds "$(du -sk pa-data | cut -f 1) < 2000" "kilobytes for 100 children"
+}
+
+test_a_program_may_reuse_every_descriptor() {
+    build lives.c gcc
+    counts_agree reuses_descriptors
+    PA_EVENTS=perf::TASK-CLOCK PA_SAMPLE=perf counts_agree reuses_descriptors
+}
+
+test_static_programs() {
+    build lives.c gcc -static
+    counts_agree short_threads children
+}
+
+test_sanitizers_report_nothing() {
+    local sanitizer
+    for sanitizer in address,undefined thread; do
+        # Neither sanitizer can run a function of .preinit_array, and TSan's layout needs fixed addresses.
+        pa-build gcc -O2 -pthread "-fsanitize=$sanitizer" -fno-sanitize-recover=all exits.c -o probed
+        play setarch -R ./probed threads 2> stderr
+        same "$(< stderr)" "" "$sanitizer"
+        same "$(parts exits.c work kind=loop | counts)" "3000 6000000" "$sanitizer"
+    done
+}
+
+test_signal_handlers_run_probes_at_any_point() {
+    build signals.c gcc
+    counts_agree storm storm_on_own_stack
+    play ./probed jumps
+    same "$(parts runtime/signals.c afterwards kind=loop | cells entries trips method)" "20 20000000 timed"
+}
+
+test_no_program_sees_the_sampler_or_stops_it() {
+    local scene
+    build signals.c gcc
+    for scene in catches_all resets_all blocks_all sleeps cancels; do
+        play ./probed "$scene"
+        holds "$(loop runtime/work.h spin | cells samples) >= 5" "samples of $scene"
+    done
+    play env PA_SAMPLE=perf ./probed sleeps
+    play env PA_SAMPLE=none ./probed sleeps
+    holds "$(loop runtime/work.h spin | cells samples) + 0 == 0"
+}
+
+test_plugins_of_a_plain_program_come_and_go() {
+    gcc -O2 runtime/host.c -o host
+    pa-build gcc -O2 -fPIC -shared runtime/plugin.c -o one.so
+    cp runtime/plugin.c runtime/other.c
+    pa-build gcc -O1 -fPIC -shared runtime/other.c -o two.so
+    play ./host ./one.so ./two.so
+    same "$(spin_counts)" "160 8000000"
+}
+
+test_the_data_folder_of_the_executable_wins() {
+    pa-build gcc -O2 -fPIC -shared runtime/plugin.c -o libplugin.so
+    pa-build --data-dir chosen/deep gcc -O2 runtime/host.c -Wl,--no-as-needed ./libplugin.so -o host
+    ./host
+    [[ ! -e pa-data ]] || fail "the library wrote to the default folder"
+    pa-report chosen/deep
+    same "$(spin_counts)" "1 50000"
+    PA_DATA_DIR=asked ./host
+    pa-report asked
+    same "$(spin_counts)" "1 50000"
+}
+
+test_an_unusable_folder_costs_one_line() {
+    local command
+    build lives.c gcc
+    ./probed children > wanted
+    for command in 'PA_DATA_DIR=/dev/null/data ./probed children' 'ulimit -f 0; ./probed children' \
+        'ulimit -f 6; ./probed children'; do
+        rm -rf pa-data
+        bash -c "$command" 2>&1 | cat > got
+        same "$(grep -c '^pa-profiling: cannot write data to ' got)" 1 "$command"
+        same "$(grep -v '^pa-profiling' got)" "$(< wanted)" "$command"
+    done
+}
+
+test_a_link_in_the_folder_is_not_followed() {
+    local map
+    build lives.c gcc
+    ./probed > probed.out
+    echo precious > victim
+    map=$(echo pa-data/*.map)
+    ln -sf ../victim "$map"
+    ./probed > probed.out
+    same "$(< victim)" precious
+    pa-report
+    same "$(spin_counts)" "4 48"
+}
+
+test_torn_and_foreign_files_are_named_and_skipped() {
+    build lives.c gcc
+    ./probed > probed.out
+    head -c 9000 pa-data/*.run > torn.run
+    mv torn.run pa-data
+    : > pa-data/empty.run
+    echo hello > pa-data/foreign.map
+    echo hello > pa-data/notes.txt
+    exits 0 pa-report
+    same "$(grep -c 'is skipped' stderr)" 4
+    contains stderr torn.run
+    same "$(spin_counts)" "$(< probed.out)"
+}
+
+test_ranks_come_from_the_launcher() {
+    RUN='mpirun --allow-run-as-root --oversubscribe -n 3 ./probed' profile mpicc -O2 -pthread exits.c
+    PMI_RANK=7 SLURM_PROCID=0 ./probed
+    SLURM_PROCID=9 ./probed
+    pa-report
+    same "$(rows threads.csv "loop_id=$(loop exits.c work | cells id)" | distinct rank)" "0 1 2 7 9"
+}
+
+test_the_library_needs_libc_only_and_none_of_its_string_functions() {
+    local library
+    library=$(find "$PREFIX/" -name libpa-runtime.so)
+    same "$(readelf -d "$library" | grep NEEDED | grep -cv 'libc\.so\|ld-linux')" 0
+    same "$(nm -D --defined-only "$library" | awk '/ pa_/ { print $3 }' | paste -sd ' ')" \
+        "pa_call pa_register pa_return pa_slow pa_tail pa_thread"
+    nm -D --undefined-only "$library" > imports
+    same "$(grep -c ' mem\| strlen\| strcpy\|tls_get_addr' imports)" 0
+    objdump -d "$library" > code
+    same "$(grep -c '%[xyz]mm' code)" 0
+}
+
+run_cases "$@"

@@ -1,0 +1,154 @@
+#!/usr/bin/env bash
+# Times, samples, events, calls and the timeline, against what the programs measure themselves.
+source "$(dirname "$0")/../harness/e2e.sh"
+
+# play SCENE: runs that scene of times.c and reports
+play() {
+    [[ -e probed ]] || pa-build gcc -O2 -fno-unroll-loops runtime/times.c -lm -o probed
+    rm -rf pa-data
+    ./probed "$1" > probed.out
+    pa-report > report.out
+}
+
+# total_agrees SCENE PERCENT. A busy machine may stop the program for a time slice between two clocks.
+total_agrees() {
+    play "$1"
+    near "$(loop runtime/times.c "$1" | cells total_s)" "$(< probed.out)" "0.03 + $(< probed.out) * $2 / 100" "$1"
+}
+
+test_long_loops_agree_with_their_own_clock() {
+    local mark spent
+    sed -i 's/round < 200/round < 40/' shares.c
+    profile gcc -O2 shares.c -lm
+    while read -r mark spent; do
+        near "$(loop shares.c "$mark" | cells total_s)" "$spent" "0.02 + 0.02 * $spent" "$mark"
+        same "$(loop shares.c "$mark" | cells method)" timed "$mark"
+    done < probed.out
+}
+
+test_a_short_callee_is_taken_from_both_its_callers() {
+    local whole
+    sed -i 's/000000; i++/00000 * 4; i++/' callers.c
+    profile gcc -O2 callers.c
+    whole="$(loop callers.c seldom | cells total_s) + $(loop callers.c often | cells total_s)"
+    near "$(rows loops.csv | total self_s)" "$whole" 1e-6
+    holds "$(loop callers.c short | cells self_s) > 0.7 * ($whole)"
+    same "$(loop callers.c short | cells method)" sampled
+    holds "$(parts callers.c short kind=loop | total measured_entries) < 5000"
+}
+
+test_sleep_stays_with_the_loop_that_sleeps() {
+    total_agrees sleeper 2
+    holds "$(loop runtime/times.c sleeper | cells self_s) > 0.8 * 12 * 0.03"
+}
+
+test_a_library_call_goes_to_the_short_loop_that_makes_it() {
+    total_agrees library 25
+}
+
+test_a_loop_that_grows_is_timed_again() {
+    total_agrees grows 10
+    holds "$(parts runtime/times.c grows kind=loop | total measured_entries) > 64 + 150"
+}
+
+test_a_rare_long_entry_holds_what_it_calls() {
+    total_agrees seldom_long 10
+}
+
+test_recursion_counts_once() {
+    total_agrees recursive 2
+    same "$(parts runtime/times.c recursive | total entries)" $(((1 << 18) - 1))
+}
+
+test_longjmp_and_coroutines() {
+    total_agrees abandoned 5
+    total_agrees coroutine 2
+    same "$(parts runtime/work.h spin kind=loop | counts)" "2000 30000000"
+}
+
+test_a_run_too_short_for_samples_is_modelled_and_still_nests() {
+    PA_SAMPLE=none play brief
+    same "$(loop runtime/times.c brief_inner | cells method)" modelled
+    holds "$(loop runtime/times.c brief_inner | cells self_s) > $(loop runtime/times.c brief_outer | cells self_s)"
+    holds "$(loop runtime/times.c brief_outer | cells total_s) > 0.7 * $(loop runtime/times.c brief_inner | cells self_s)"
+}
+
+test_time_outside_loops_is_named() {
+    echo 'times.c,sleeper' > ranges.txt
+    RUN='./probed grows' profile --ranges ranges.txt gcc -O2 runtime/times.c -lm
+    contains pa-results/profile.xml 'function="grow'
+}
+
+needs_perf() {
+    grep -q 'missing=".*not permit' pa-results/profile.xml && skip "the kernel permits no perf events"
+    return 0
+}
+
+test_events_are_counted_across_fork_and_threads() {
+    local how
+    echo 'exits.c,work' > ranges.txt
+    sed -i 's/trips = 2000/trips = 200000/; s/round < 1000/round < 20/' exits.c
+    for how in fork threads; do
+        RUN="PA_EVENTS=perf::TASK-CLOCK,NO_SUCH_EVENT ./probed $how" profile --ranges ranges.txt gcc -O2 -pthread exits.c
+        needs_perf
+        same "$(parts exits.c work kind=loop | cells measured_entries)" 60
+        # A trip takes some nanoseconds, and the task clock leaves out waiting for a core.
+        holds "$(parts exits.c work kind=loop | cells perf::TASK-CLOCK) > 60 * 200000"
+        holds "$(parts exits.c work kind=loop | cells perf::TASK-CLOCK) < 1.1e9 * $(loop exits.c work | cells total_s)"
+        same "$(parts exits.c work kind=loop | cells NO_SUCH_EVENT)" ""
+        contains pa-results/listing.txt NO_SUCH_EVENT
+    done
+}
+
+# The real PAPI counts nothing on a processor that it does not know, so this one stands in for it.
+test_each_thread_and_child_gets_its_own_papi_set() {
+    local how version
+    version=$(printf '#include <papi.h>\nPAPI_VERSION_MAJOR(PAPI_VERSION) * 100 + PAPI_VERSION_MINOR(PAPI_VERSION)' |
+        gcc -E -P - | tail -n 1)
+    gcc -O2 -fPIC -shared runtime/mock_papi.c -o "libpapi.so.$(((version) / 100)).$(((version) % 100))"
+    sed -i 's/round < 1000/round < 3/' exits.c
+    for how in fork threads; do
+        RUN="LD_LIBRARY_PATH=. PA_EVENTS=READS ./probed $how" profile gcc -O2 -pthread exits.c
+        same "$(parts exits.c work kind=loop | cells measured_entries READS)" "9 9" "$how"
+    done
+}
+
+calls_of() {
+    rows calls.csv "caller=$1" "callee=$2" | total calls
+}
+
+test_calls_are_exact_and_recursion_counts_once() {
+    profile --functions gcc -O2 -fno-inline -fno-optimize-sibling-calls calls.c
+    same "$(calls_of left leaf) $(calls_of right leaf) $(calls_of right right)" "300 700 699"
+    near "$(rows functions.csv function=right | cells total_s) + $(rows functions.csv function=left | cells total_s)" \
+        "$(rows functions.csv function=main | cells total_s)" 0.02
+}
+
+test_a_tail_call_names_the_true_caller() {
+    local flags
+    for flags in "gcc -O2" "clang -O2" "gcc -O2 -fPIC -fcf-protection"; do
+        # shellcheck disable=SC2086 # several words
+        BUILD=--functions unchanged $flags runtime/tails.c
+        same "$(calls_of direct last) $(calls_of indirect last) $(calls_of main into_libc)" "300000 100000 300000" "$flags"
+        same "$(rows calls.csv callee=last | count) $(rows calls.csv callee=compare | total calls)" "2 1" "$flags"
+    done
+}
+
+test_the_timeline_agrees_with_the_profile() {
+    local spent
+    RUN='PA_TRACE=1 ./probed' profile --functions gcc -O2 -fno-inline -fno-optimize-sibling-calls calls.c
+    grep '"name": *"leaf"' pa-results/trace.json | grep -o '"dur": *[0-9.]*' | tr -dc '0-9.\n' > lengths
+    same "$(wc -l < lengths)" 1000
+    spent=$(rows functions.csv function=leaf | cells total_s)
+    near "$(awk '{ sum += $1 } END { print sum / 1e6 }' lengths)" "$spent" "0.02 + 0.02 * $spent"
+}
+
+test_the_timeline_keeps_to_its_limit() {
+    sed -i 's/right(700)/for (int i = 0; i < 40; i++) left()/; s/i < 300/i < 600/; s/i < 20000/i < 8000/' calls.c
+    RUN='PA_TRACE=1 PA_TRACE_MB=1 ./probed' profile --functions gcc -O2 -fno-inline calls.c
+    holds "$(du -k pa-data/*.run | cut -f 1) < 1100"
+    same "$(grep -c '"name": *"left"' pa-results/trace.json)" 41 "the long events"
+    same "$(rows functions.csv function=leaf | cells calls)" 24600
+}
+
+run_cases "$@"
