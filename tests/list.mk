@@ -10,3 +10,4 @@ unit_tests += tests/unit/archive
 unit_tests += tests/unit/assemble
 unit_tests += tests/unit/costs
 unit_tests += tests/unit/record
+unit_tests += tests/unit/account
