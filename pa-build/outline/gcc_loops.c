@@ -69,7 +69,13 @@ static guint end_of_do_while(const Function *function, guint header)
 
     if (!function->fortran || successors->count != 2 || !test_of(function, header).file)
         return 0;
-    return successors->nodes[0] > header ? successors->nodes[0] : 0;
+
+    /* Without optimization the way out passes a block of its own. */
+    guint end = successors->nodes[0];
+    const FlowList *onward = &function->draft->graph->successors[end];
+    if (end < successors->nodes[1] && end > header && onward->count == 1)
+        end = onward->nodes[0];
+    return end > header ? end : 0;
 }
 
 static guint count_latches(const Draft *draft, guint loop)
@@ -240,7 +246,8 @@ static gboolean describe_counted(const Function *function, guint index, const GA
     const OutlinePlace *test = draft_last_place(draft, header);
 
     if (latch == header || is_test(draft, latch) || !is_exit_test(draft, index, header) ||
-        !same_place(test, draft_last_place(draft, latch)))
+        !same_place(test, draft_last_place(draft, latch)) ||
+        draft_first_place(draft, header)->line != test->line)
         return FALSE;
     /* An implied do first looks at the status of its statement, which has another position. */
     gboolean two = draft_block(draft, header)->count > 1 && is_exit_test(draft, index, header + 1) &&

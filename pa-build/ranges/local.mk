@@ -1,4 +1,3 @@
 libbuild_a_SOURCES += \
-	pa-build/ranges/match.c \
 	pa-build/ranges/ranges.c \
 	pa-build/ranges/ranges.h

@@ -1,10 +1,11 @@
 #include "ranges/ranges.h"
 
 #include "format/fields.h"
+#include "format/patterns.h"
 
 #include <string.h>
 
-typedef enum { ROW_NOTHING, ROW_MODE, ROW_RANGE, ROW_BAD } RowKind;
+typedef enum { ROW_NOTHING, ROW_HEADER, ROW_MODE, ROW_RANGE, ROW_BAD } RowKind;
 
 static G_GNUC_PRINTF(2, 3) RowKind refuse(GError **error, const char *format, ...)
 {
@@ -90,9 +91,11 @@ static RowKind read_range(GStrv fields, PaRange *range, GError **error)
     const char *module = count > 1 && *fields[1] ? fields[1] : "*";
 
     /* A header. A row that names a file is none, so that a slip in it is not passed over. */
-    if (count >= 4 && is_word(fields[2]) && is_word(fields[3]) && !looks_like_path(fields[0]) &&
-        is_word(fields[count - 1]))
-        return ROW_NOTHING;
+    if (count >= 4 && is_word(fields[0]) && is_word(fields[2]) && is_word(fields[3]) &&
+        !looks_like_path(fields[0]) && is_word(fields[count - 1]))
+        return ROW_HEADER;
+    if (*fields[0] == '`')
+        return refuse(error, "'%.80s' is Markdown, not a file", fields[0]);
     if (!*fields[0])
         return refuse(error, "the file is missing; write * for any file");
     if (g_regex_match_simple(":\\d+(-\\d+)?$", fields[0], G_REGEX_RAW, 0))
@@ -153,6 +156,9 @@ gboolean ranges_read(GArray *ranges, const char *path, GError **error)
         RowKind kind = read_either_way(lines[i], &range, error);
         if (kind == ROW_RANGE && ranges->len == RANGES_MOST)
             kind = refuse(error, "there are more ranges than the limit of %d", RANGES_MOST);
+        if (kind == ROW_HEADER && ranges->len > 0 &&
+            !looks_like_path(PA_AT(ranges, PaRange, ranges->len - 1)->file))
+            kind = refuse(error, "the text above this header row is no range; put # before a title");
         if (kind == ROW_BAD) {
             g_prefix_error(error, "%s:%u: ", path, i + 1);
             return FALSE;
@@ -163,4 +169,15 @@ gboolean ranges_read(GArray *ranges, const char *path, GError **error)
             g_array_append_val(ranges, range);
     }
     return lines != NULL;
+}
+
+gboolean ranges_match_file(const PaRange *range, const char *path)
+{
+    return patterns_match_file(range->file, path);
+}
+
+gboolean ranges_match_module(const PaRange *range, const char *name, const char *module, gboolean any_case)
+{
+    g_autofree char *qualified = *module ? g_strconcat(module, "::", name, NULL) : NULL;
+    return patterns_match_name(range->module, qualified ? qualified : name, any_case);
 }

@@ -79,6 +79,8 @@ static void mistakes_are_named(void)
     expect("a.c,4,7", ":1: the module, '4',");
     expect("a.c:4-7", ":1: 'a.c:4-7' has a line");
     expect("a.c b.c", ":1: the module, 'b.c',");
+    expect("Hot loops\nfile,module,first,last\n", ":2: the text above this header");
+    expect("last,first,module,file\n7,4,f,a.c\n", ":2: the module");
     expect("a.c,f,4,7,9", ":1: there are 5 fields");
     expect(",f,4,7", ":1: the file is missing");
     expect("\"a.c,f", ":1: a quote is not closed");

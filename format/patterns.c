@@ -1,4 +1,4 @@
-#include "ranges/ranges.h"
+#include "format/patterns.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -19,16 +19,16 @@ static gboolean leads_to(const char *name, const char *path)
     return same;
 }
 
-gboolean ranges_match_file(const PaRange *range, const char *path)
+gboolean patterns_match_file(const char *file, const char *path)
 {
     const char *base = strrchr(path, '/');
-    gboolean is_glob = strpbrk(range->file, "*?[") != NULL;
+    gboolean is_glob = strpbrk(file, "*?[") != NULL;
 
-    if (!base || (!is_glob && !g_str_has_suffix(range->file, base + 1)))
+    if (!base || (!is_glob && !g_str_has_suffix(file, base + 1)))
         return FALSE;
 
     /* Against the root, "./" and "../" fall away, and what is left is a suffix. */
-    g_autofree char *name = g_strdelimit(g_strdup(range->file), "\\", '/');
+    g_autofree char *name = g_strdelimit(g_strdup(file), "\\", '/');
     g_autofree char *pattern = g_canonicalize_filename(name, "/");
     for (const char *suffix = path; suffix; suffix = *name == '/' ? NULL : strchr(suffix + 1, '/'))
         if (matches_pattern(pattern, suffix))
@@ -48,13 +48,12 @@ static gboolean has_components(const char *name, const char *wanted, gboolean an
     return FALSE;
 }
 
-gboolean ranges_match_module(const PaRange *range, const char *name, const char *module, gboolean any_case)
+gboolean patterns_match_name(const char *pattern, const char *qualified, gboolean any_case)
 {
-    if (strcmp(range->module, "*") == 0)
+    if (strcmp(pattern, "*") == 0)
         return TRUE;
 
-    g_autofree char *qualified = g_strconcat(module, *module ? "::" : "", name, NULL);
-    g_autofree char *wanted = g_strdup(range->module + (g_str_has_prefix(range->module, "::") ? 2 : 0));
+    g_autofree char *wanted = g_strdup(pattern + (g_str_has_prefix(pattern, "::") ? 2 : 0));
     if (g_str_has_suffix(wanted, "()") && !g_str_has_suffix(wanted, "operator()"))
         wanted[strlen(wanted) - 2] = '\0';
     return has_components(qualified, wanted, any_case);
