@@ -26,7 +26,7 @@ static inline uint64_t pa_chunk_start(unsigned chunk)
 
 static inline unsigned pa_chunk_of(uint64_t offset)
 {
-    return offset < PA_PAGE ? 0 : 52 - (unsigned)__builtin_clzll(offset);
+    return offset < PA_PAGE ? 0 : (52 - (unsigned)__builtin_clzll(offset)) & 31;
 }
 
 typedef enum { PA_SAMPLER_NONE, PA_SAMPLER_TIMER, PA_SAMPLER_PERF } PaSampler;

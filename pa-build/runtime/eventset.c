@@ -13,11 +13,13 @@
 
 enum { MAX_DESCRIPTORS = 64 };
 
-#define CALLS(X)                                                                                             \
-    X(PAPI_library_init)                                                                                     \
-    X(PAPI_thread_init) X(PAPI_create_eventset) X(PAPI_add_named_event) X(PAPI_start) X(PAPI_read)           \
-        X(PAPI_stop) X(PAPI_cleanup_eventset) X(PAPI_destroy_eventset) X(PAPI_unregister_thread)             \
-            X(PAPI_strerror) X(PAPI_get_component_info) X(uselocale)
+// clang-format off
+#define CALLS(X) \
+    X(PAPI_library_init) X(PAPI_thread_init) X(PAPI_create_eventset) X(PAPI_add_named_event) \
+    X(PAPI_start) X(PAPI_read) X(PAPI_stop) X(PAPI_cleanup_eventset) \
+    X(PAPI_destroy_eventset) X(PAPI_unregister_thread) X(PAPI_strerror) X(PAPI_get_component_info) \
+    X(uselocale)
+// clang-format on
 #define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 
 static struct {
