@@ -17,7 +17,7 @@ static const char *format(const char *pattern, guint a, guint b) G_GNUC_PRINTF(1
 static const char *format(const char *pattern, guint a, guint b)
 {
     g_autofree char *text = g_strdup_printf(pattern, a, b);
-    return g_intern_string(text);
+    return record_keep(text);
 }
 
 static void add_instructions(PaMap *map, gint part, GRand *random)

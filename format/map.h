@@ -1,8 +1,9 @@
 /* The map of one unit (one run of the assembler): its source loops, the parts made of them, the origin of
  * each instruction, and what the compiler said. pa-build embeds it in the object file; pa-report reads it.
  *
- * Every string is interned (g_intern_string), so no record owns one; NULL is stored as "". Lists are GArrays
- * of structs, owned by their record. An index of -1 means none. Each field has a row in map_fields.c. */
+ * No record owns a string. Each is interned (g_intern_string), but an instruction's text and a remark's
+ * message may come from record_keep. NULL is stored as "". Lists are GArrays of structs, owned by their
+ * record. An index of -1 means none. Each field has a row in map_fields.c. */
 #ifndef PA_FORMAT_MAP_H
 #define PA_FORMAT_MAP_H
 

@@ -29,7 +29,7 @@ static const RecordField instruction_fields[] = {
     RECORD_FIELD(PaInstruction, flags, RECORD_UINT),
     RECORD_FIELD(PaInstruction, mnemonic, RECORD_STRING),
     RECORD_FIELD(PaInstruction, operands, RECORD_STRING),
-    RECORD_FIELD(PaInstruction, text, RECORD_STRING),
+    RECORD_BULK(PaInstruction, text),
 };
 static const RecordType instruction_type = RECORD_TYPE("instruction", PaInstruction, instruction_fields);
 
@@ -85,11 +85,16 @@ static const RecordField range_fields[] = {
 static const RecordType range_type = RECORD_TYPE("range", PaRange, range_fields);
 
 static const RecordField remark_fields[] = {
-    RECORD_INDEX_OF(PaRemark, file, PaMap, files),   RECORD_FIELD(PaRemark, line, RECORD_UINT),
-    RECORD_FIELD(PaRemark, column, RECORD_UINT),     RECORD_INDEX_OF(PaRemark, loop, PaMap, loops),
-    RECORD_FIELD(PaRemark, function, RECORD_STRING), RECORD_FIELD(PaRemark, kind, RECORD_STRING),
-    RECORD_FIELD(PaRemark, done, RECORD_BOOL),       RECORD_FIELD(PaRemark, inferred, RECORD_BOOL),
-    RECORD_FIELD(PaRemark, message, RECORD_STRING),  RECORD_FIELD(PaRemark, cause, RECORD_STRING),
+    RECORD_INDEX_OF(PaRemark, file, PaMap, files),
+    RECORD_FIELD(PaRemark, line, RECORD_UINT),
+    RECORD_FIELD(PaRemark, column, RECORD_UINT),
+    RECORD_INDEX_OF(PaRemark, loop, PaMap, loops),
+    RECORD_FIELD(PaRemark, function, RECORD_STRING),
+    RECORD_FIELD(PaRemark, kind, RECORD_STRING),
+    RECORD_FIELD(PaRemark, done, RECORD_BOOL),
+    RECORD_FIELD(PaRemark, inferred, RECORD_BOOL),
+    RECORD_BULK(PaRemark, message),
+    RECORD_FIELD(PaRemark, cause, RECORD_STRING),
     RECORD_FIELD(PaRemark, amount, RECORD_UINT),
 };
 static const RecordType remark_type = RECORD_TYPE("remark", PaRemark, remark_fields);

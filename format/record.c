@@ -4,9 +4,17 @@
 
 enum { DIGIT_BITS = 7, DIGIT_MASK = 0x7f, MORE_DIGITS = 0x80, MAX_DIGITS = 10 };
 
-static gboolean is_list(const RecordField *field)
+enum { KEPT_BLOCK = 1 << 16 };
+
+const char *record_keep(const char *text)
 {
-    return field->kind == RECORD_LIST || field->kind == RECORD_NUMBERS;
+    static GMutex lock;
+    static GStringChunk *kept;
+    g_mutex_lock(&lock);
+    kept = kept ? kept : g_string_chunk_new(KEPT_BLOCK);
+    const char *copy = g_string_chunk_insert_const(kept, text);
+    g_mutex_unlock(&lock);
+    return copy;
 }
 
 static guint length_of(const GArray *list)
@@ -21,8 +29,7 @@ static void *element_at(const RecordField *field, const GArray *list, guint inde
 
 static GArray *new_list(const RecordField *field, guint length)
 {
-    guint size = field->kind == RECORD_LIST ? field->element->size : sizeof(guint64);
-    return g_array_set_size(g_array_sized_new(FALSE, TRUE, size, length), length);
+    return g_array_set_size(g_array_sized_new(FALSE, TRUE, field->element->size, length), length);
 }
 
 void record_init(const RecordType *type, void *record)
@@ -33,7 +40,7 @@ void record_init(const RecordType *type, void *record)
             RECORD_VALUE(gint, record, field) = -1;
         else if (field->kind == RECORD_STRING)
             RECORD_VALUE(const char *, record, field) = g_intern_static_string("");
-        else if (is_list(field))
+        else if (field->kind == RECORD_LIST)
             RECORD_VALUE(GArray *, record, field) = new_list(field, 0);
     }
 }
@@ -41,10 +48,10 @@ void record_init(const RecordType *type, void *record)
 void record_clear(const RecordType *type, void *record)
 {
     for (const RecordField *field = type->fields; field < type->fields + type->field_count; field++) {
-        if (!is_list(field))
+        if (field->kind != RECORD_LIST)
             continue;
         GArray **list = &RECORD_VALUE(GArray *, record, field);
-        for (guint i = 0; field->kind == RECORD_LIST && i < length_of(*list); i++)
+        for (guint i = 0; i < length_of(*list); i++)
             record_clear(field->element, element_at(field, *list, i));
         g_clear_pointer(list, g_array_unref);
     }
@@ -54,11 +61,11 @@ void record_copy(const RecordType *type, void *to, const void *from)
 {
     memcpy(to, from, type->size);
     for (const RecordField *field = type->fields; field < type->fields + type->field_count; field++) {
-        if (!is_list(field))
+        if (field->kind != RECORD_LIST)
             continue;
         GArray *old = RECORD_VALUE(GArray *, from, field);
         GArray *copy = old ? g_array_copy(old) : new_list(field, 0);
-        for (guint i = 0; field->kind == RECORD_LIST && i < length_of(old); i++)
+        for (guint i = 0; i < length_of(old); i++)
             record_copy(field->element, element_at(field, copy, i), element_at(field, old, i));
         RECORD_VALUE(GArray *, to, field) = copy;
     }
@@ -136,7 +143,6 @@ static guint64 number_of(Encoder *encoder, const RecordField *field, const void 
         return RECORD_VALUE(guint64, record, field);
     case RECORD_STRING:
         return number_string(encoder, RECORD_VALUE(const char *, record, field));
-    case RECORD_NUMBERS:
     case RECORD_LIST:
         return length_of(RECORD_VALUE(GArray *, record, field));
     default:
@@ -148,13 +154,9 @@ static void put_record(Encoder *encoder, const RecordType *type, const void *rec
 {
     for (const RecordField *field = type->fields; field < type->fields + type->field_count; field++) {
         put_number(encoder->fields, number_of(encoder, field, record));
-        const GArray *list = is_list(field) ? RECORD_VALUE(GArray *, record, field) : NULL;
-        for (guint i = 0; i < length_of(list); i++) {
-            if (field->kind == RECORD_LIST)
-                put_record(encoder, field->element, element_at(field, list, i));
-            else
-                put_number(encoder->fields, g_array_index(list, guint64, i));
-        }
+        const GArray *list = field->kind == RECORD_LIST ? RECORD_VALUE(GArray *, record, field) : NULL;
+        for (guint i = 0; i < length_of(list); i++)
+            put_record(encoder, field->element, element_at(field, list, i));
     }
 }
 
@@ -169,10 +171,15 @@ void record_encode(const RecordType *type, const void *record, GByteArray *out)
     g_byte_array_append(out, fields->data, fields->len);
 }
 
+/* A string of the table. Each copy is made when a field first asks for it. */
+typedef struct {
+    const char *bytes, *interned, *kept;
+} Text;
+
 /* After a failure every number reads as 0, so the rest of the record comes out empty and can be cleared. */
 typedef struct {
     const guint8 *next, *end;
-    GPtrArray *strings;
+    GArray *strings; /* Text */
     gboolean failed;
 } Decoder;
 
@@ -200,30 +207,34 @@ static guint take_length(Decoder *decoder, guint element_bytes)
 
 static void take_strings(Decoder *decoder)
 {
-    g_ptr_array_add(decoder->strings, (gpointer)g_intern_static_string(""));
+    g_array_append_vals(decoder->strings, &(Text){.bytes = ""}, 1);
     for (guint left = take_length(decoder, 1); left > 0; left--) {
         const guint8 *end = memchr(decoder->next, '\0', decoder->end - decoder->next);
         if (!end) {
             decoder->failed = TRUE;
             return;
         }
-        g_ptr_array_add(decoder->strings, (gpointer)g_intern_string((const char *)decoder->next));
+        g_array_append_vals(decoder->strings, &(Text){.bytes = (const char *)decoder->next}, 1);
         decoder->next = end + 1;
     }
+}
+
+static const char *take_string(Decoder *decoder, gboolean bulk)
+{
+    Text *text = &g_array_index(decoder->strings, Text, take_number(decoder, decoder->strings->len - 1));
+    const char **copy = bulk ? &text->kept : &text->interned;
+    if (!*copy)
+        *copy = bulk ? record_keep(text->bytes) : g_intern_string(text->bytes);
+    return *copy;
 }
 
 static void take_record(Decoder *decoder, const RecordType *type, void *record);
 
 static GArray *take_list(Decoder *decoder, const RecordField *field)
 {
-    guint least = field->kind == RECORD_LIST ? field->element->field_count : 1;
-    GArray *list = new_list(field, take_length(decoder, least));
-    for (guint i = 0; i < list->len && !decoder->failed; i++) {
-        if (field->kind == RECORD_LIST)
-            take_record(decoder, field->element, element_at(field, list, i));
-        else
-            g_array_index(list, guint64, i) = take_number(decoder, G_MAXUINT64);
-    }
+    GArray *list = new_list(field, take_length(decoder, field->element->field_count));
+    for (guint i = 0; i < list->len && !decoder->failed; i++)
+        take_record(decoder, field->element, element_at(field, list, i));
     return list;
 }
 
@@ -242,10 +253,8 @@ static void take_record(Decoder *decoder, const RecordType *type, void *record)
             RECORD_VALUE(guint64, record, field) = take_number(decoder, G_MAXUINT64);
             break;
         case RECORD_STRING:
-            RECORD_VALUE(const char *, record, field) =
-                decoder->strings->pdata[take_number(decoder, decoder->strings->len - 1)];
+            RECORD_VALUE(const char *, record, field) = take_string(decoder, field->bulk);
             break;
-        case RECORD_NUMBERS:
         case RECORD_LIST:
             RECORD_VALUE(GArray *, record, field) = take_list(decoder, field);
             break;
@@ -257,7 +266,7 @@ static void take_record(Decoder *decoder, const RecordType *type, void *record)
 
 gboolean record_decode(const RecordType *type, void *record, const guint8 *bytes, gsize size, GError **error)
 {
-    g_autoptr(GPtrArray) strings = g_ptr_array_new();
+    g_autoptr(GArray) strings = g_array_new(FALSE, FALSE, sizeof(Text));
     Decoder decoder = {bytes, size ? bytes + size : bytes, strings, FALSE};
     memset(record, 0, type->size);
     take_strings(&decoder);

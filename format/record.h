@@ -13,15 +13,14 @@
 enum { RECORD_ERROR_DAMAGED, RECORD_ERROR_VERSION };
 
 typedef enum {
-    RECORD_UINT,    /* guint */
-    RECORD_INT,     /* gint, -1 or more; -1 by default */
-    RECORD_INDEX,   /* a RECORD_INT that is -1 or names an element of a list of the outermost record */
-    RECORD_ENUM,    /* guint, less than the number of `words` */
-    RECORD_BOOL,    /* gboolean */
-    RECORD_U64,     /* guint64 */
-    RECORD_STRING,  /* const char * */
-    RECORD_NUMBERS, /* GArray of guint64 */
-    RECORD_LIST,    /* GArray of `element` */
+    RECORD_UINT,   /* guint */
+    RECORD_INT,    /* gint, -1 or more; -1 by default */
+    RECORD_INDEX,  /* a RECORD_INT that is -1 or names an element of a list of the outermost record */
+    RECORD_ENUM,   /* guint, less than the number of `words` */
+    RECORD_BOOL,   /* gboolean */
+    RECORD_U64,    /* guint64 */
+    RECORD_STRING, /* const char * */
+    RECORD_LIST,   /* GArray of `element` */
 } RecordKind;
 
 typedef struct RecordType RecordType;
@@ -32,6 +31,7 @@ typedef struct {
     gsize offset;
     const RecordType *element; /* RECORD_LIST */
     const char *const *words;  /* RECORD_ENUM: the names of its values, then NULL */
+    gboolean bulk;             /* RECORD_STRING: there are too many to intern, so see record_keep */
     gsize target;              /* RECORD_INDEX: the offset of that list */
 } RecordField;
 
@@ -46,6 +46,8 @@ struct RecordType {
 /* Rows of a table, and the type that a table makes. */
 // clang-format off
 #define RECORD_FIELD(Type, member, how) {.name = #member, .kind = (how), .offset = offsetof(Type, member)}
+#define RECORD_BULK(Type, member) \
+    {.name = #member, .kind = RECORD_STRING, .offset = offsetof(Type, member), .bulk = TRUE}
 #define RECORD_INDEX_OF(Type, member, Root, list) \
     {.name = #member, .kind = RECORD_INDEX, .offset = offsetof(Type, member), .target = offsetof(Root, list)}
 #define RECORD_ENUM_OF(Type, member, names) \
@@ -57,6 +59,11 @@ struct RecordType {
 
 /* The value of a field, as an lvalue. */
 #define RECORD_VALUE(Type, record, field) G_STRUCT_MEMBER(Type, record, (field)->offset)
+
+/* A copy that lives as long as an interned string does, but must not be compared with one by address.
+ * GLib 2.74 leaks a copy of its table for each 2,048 strings that it interns: 200 MB for the text of 300,000
+ * lines. */
+const char *record_keep(const char *text);
 
 /* Gives each field its default: 0, -1, "" or a new empty list. */
 void record_init(const RecordType *type, void *record);

@@ -133,7 +133,7 @@ gboolean cell_read(const RecordField *field, void *record, char *text)
     case RECORD_STRING:
         if (!unescape(text))
             return FALSE;
-        RECORD_VALUE(const char *, record, field) = g_intern_string(text);
+        RECORD_VALUE(const char *, record, field) = field->bulk ? record_keep(text) : g_intern_string(text);
         return TRUE;
     case RECORD_ENUM:
         return read_word(field, record, text);

@@ -35,10 +35,10 @@ static void gather_remarks(Model *model, GArray *remarks, const Unit *unit, cons
                               .column = said->file < 0 ? loop->column : said->column,
                               .loop = loop,
                               .function = loop && !*said->function ? loop->function
-                                                                   : model_text(model, said->function),
-                              .kind = model_text(model, said->kind),
-                              .message = model_text(model, said->message),
-                              .cause = model_text(model, said->cause),
+                                                                   : model_kept_text(model, said->function),
+                              .kind = model_kept_text(model, said->kind),
+                              .message = model_kept_text(model, said->message),
+                              .cause = model_kept_text(model, said->cause),
                               .done = said->done,
                               .inferred = said->inferred,
                               .amount = said->amount};

@@ -35,7 +35,8 @@ static void set_text(Model *model, ModelFile *file, const ProfileSource *source)
                                             [SOURCE_KEPT] = MODEL_TEXT_SHOWN};
     file->state = states[source->state];
     for (guint i = 0; source->state == SOURCE_KEPT && i < source->lines->len; i++)
-        g_ptr_array_add(file->lines, (gpointer)model_text(model, PA_AT(source->lines, ProfileLine, i)->text));
+        g_ptr_array_add(file->lines,
+                        (gpointer)model_kept_text(model, PA_AT(source->lines, ProfileLine, i)->text));
     if (source->state == SOURCE_CHANGED)
         model_add_note(model, MODEL_NOTE_WARNING, file->path,
                        "the file has changed since it was compiled, so its text is not shown");

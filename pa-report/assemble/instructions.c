@@ -47,9 +47,9 @@ static void list_instructions(Passes *passes, const Code *code)
         ModelPart *part = code->parts[from->part - code->function->first_part];
         if (!part)
             continue;
-        ModelInstruction instruction = {.mnemonic = model_text(passes->model, from->mnemonic),
-                                        .operands = model_text(passes->model, from->operands),
-                                        .text = model_text(passes->model, from->text),
+        ModelInstruction instruction = {.mnemonic = model_kept_text(passes->model, from->mnemonic),
+                                        .operands = model_kept_text(passes->model, from->operands),
+                                        .text = model_kept_text(passes->model, from->text),
                                         .flags = from->flags,
                                         .loop = unit_loop(code->unit, from->loop),
                                         .file = unit_file(code->unit, from->file),

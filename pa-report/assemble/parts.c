@@ -151,8 +151,8 @@ static ModelPart *add_part(Passes *passes, guint index, const PaPart *from)
     part->file = part->loop ? part->loop->file : unit_file(code->unit, from->file);
     part->first_line = part->loop ? part->loop->first_line : from->first_line;
     part->last_line = part->loop ? part->loop->last_line : from->last_line;
-    part->symbol = model_text(model, code->function->symbol);
-    part->function = *code->function->name ? model_text(model, code->function->name) : part->symbol;
+    part->symbol = model_kept_text(model, code->function->symbol);
+    part->function = *code->function->name ? model_kept_text(model, code->function->name) : part->symbol;
     part->build = code->unit->build;
     part->kind = from->kind;
     part->role = from->role;
@@ -160,7 +160,7 @@ static ModelPart *add_part(Passes *passes, guint index, const PaPart *from)
     part->vector_bits = from->vector_bits;
     part->lanes = from->lanes;
     part->factor = from->factor;
-    part->callee = model_text(model, from->callee);
+    part->callee = model_kept_text(model, from->callee);
     add_shares(part, code->unit, from);
     if (part->loop)
         g_ptr_array_add(part->loop->parts, part);

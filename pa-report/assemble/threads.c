@@ -199,6 +199,9 @@ void pass_threads(Passes *passes)
         add_process(model, PA_AT(passes->runs.processes, PaProcess, p), p + 1);
     }
     add_slices(passes, first_thread);
+    /* This is the peak of a large report's memory, and no later pass reads the shares. */
+    g_array_unref(passes->account->shares);
+    passes->account->shares = g_array_new(FALSE, FALSE, sizeof(PaThreadShare));
 
     Grouping groupings[GROUPINGS];
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(ModelSlice));

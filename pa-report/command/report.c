@@ -81,23 +81,63 @@ static gboolean parse_basis(const char *word, LoadOptions *load, GError **error)
     return FALSE;
 }
 
+/* Files that are written on a thread of their own. The profile and the model are only read meanwhile. */
+typedef struct {
+    const Profile *profile; /* the archive of this, */
+    const Model *model;     /* or else the CSV files of this */
+    const char *directory;
+    GError *error;
+    GThread *thread;
+} Job;
+
+static gpointer run_job(gpointer data)
+{
+    Job *job = data;
+    if (job->profile && job->profile->processes->len)
+        archive_write(job->profile, job->directory, &job->error);
+    else if (job->model)
+        sheets_write(job->model, job->directory, &job->error);
+    return NULL;
+}
+
+/* A batch system may allow no more threads. */
+static void start_job(Job *job)
+{
+    job->thread = g_thread_try_new("writer", run_job, job, NULL);
+    if (!job->thread)
+        run_job(job);
+}
+
+/* `done` tells of the work beside the job, whose error comes first. */
+static gboolean finish_job(Job *job, gboolean done, GError **error)
+{
+    if (job->thread)
+        g_thread_join(job->thread);
+    if (job->error)
+        g_propagate_error(done ? error : NULL, job->error);
+    return done && !job->error;
+}
+
 /* Takes the profile, and frees it before the pages are made, since both are large. */
 static int write_report(Profile *taken, const Request *request, const char *output, const char *data,
                         GError **error)
 {
     g_autoptr(Profile) profile = taken;
-    g_autoptr(Model) model = profile ? assemble_model(profile, error) : NULL;
-    if (!model || !load_check_filled(model, data, error))
+    g_autoptr(Folder) folder = profile ? folder_begin(output, error) : NULL;
+    if (!folder)
         return COMMAND_FAILED;
-    g_autoptr(Folder) folder = folder_begin(output, error);
-    progress_show("writing the archive", 0, 0);
-    if (!folder || (model->ran && !archive_write(profile, folder_staging(folder), error)))
+    Job archive = {.profile = profile, .directory = folder_staging(folder)};
+    start_job(&archive);
+    g_autoptr(Model) model = assemble_model(profile, error);
+    if (!finish_job(&archive, model && load_check_filled(model, data, error), error))
         return COMMAND_FAILED;
     g_clear_pointer(&profile, profile_free);
+
     progress_show("writing the report", 0, 0);
-    if (!sheets_write(model, folder_staging(folder), error) ||
-        !report_write(model, folder_staging(folder), request->templates, error) ||
-        !folder_commit(folder, error))
+    Job sheets = {.model = model, .directory = folder_staging(folder)};
+    start_job(&sheets);
+    gboolean written = report_write(model, folder_staging(folder), request->templates, error);
+    if (!finish_job(&sheets, written, error) || !folder_commit(folder, error))
         return COMMAND_FAILED;
     command_warn(model);
     g_autofree char *summary = report_summary(model, output);

@@ -107,7 +107,7 @@ static const RecordField profile_process_fields[] = {
 const RecordType profile_process_type = RECORD_TYPE("process", PaProcess, profile_process_fields);
 
 static const RecordField line_fields[] = {
-    RECORD_FIELD(ProfileLine, text, RECORD_STRING),
+    RECORD_BULK(ProfileLine, text),
 };
 static const RecordType line_type = RECORD_TYPE("line", ProfileLine, line_fields);
 

@@ -85,7 +85,7 @@ static void add_line(GArray *lines, const char *start, const char *end)
     g_autofree char *text = clean_text(start, end - start);
     if (strlen(text) > LONGEST_LINE)
         *g_utf8_find_prev_char(text, text + LONGEST_LINE + 1) = '\0';
-    ProfileLine line = {g_intern_string(text)};
+    ProfileLine line = {record_keep(text)};
     g_array_append_val(lines, line);
 }
 

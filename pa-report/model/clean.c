@@ -10,9 +10,9 @@ static gboolean is_printable(gunichar c)
 gboolean clean_already(const char *text, gsize length)
 {
     const char *end = text + length;
-    while (text < end && g_ascii_isprint(*text))
+    while (text < end && (g_ascii_isprint(*text) || *text == '\t'))
         text++;
-    if (!g_utf8_validate_len(text, end - text, NULL))
+    if (text < end && !g_utf8_validate_len(text, end - text, NULL))
         return FALSE;
     for (; text < end; text = g_utf8_next_char(text))
         if (!is_printable(g_utf8_get_char(text)))

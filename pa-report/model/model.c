@@ -125,6 +125,11 @@ const char *model_text(Model *model, const char *text)
     return g_string_chunk_insert_const(model->strings, clean);
 }
 
+const char *model_kept_text(Model *model, const char *text)
+{
+    return text && clean_already(text, strlen(text)) ? text : model_text(model, text);
+}
+
 static double *no_events(Model *model)
 {
     double *events = model_alloc(model, model->events->len * sizeof *events);

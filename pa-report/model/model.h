@@ -317,6 +317,9 @@ void model_add_note(Model *model, ModelNoteKind kind, const char *subject, const
 void *model_alloc(Model *model, gsize size);
 const char *model_text(Model *model, const char *text);
 
+/* As model_text, for a string of a record: it outlives the model, so a clean one needs no copy. */
+const char *model_kept_text(Model *model, const char *text);
+
 /* "timed", "sampled", "modelled" or ""; "table" or "samples". format/map.h names kinds, roles and modes. */
 const char *model_method_name(ModelMethod method);
 const char *model_basis_name(ModelBasis basis);
