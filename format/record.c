@@ -51,7 +51,7 @@ void record_clear(const RecordType *type, void *record)
         if (field->kind != RECORD_LIST)
             continue;
         GArray **list = &RECORD_VALUE(GArray *, record, field);
-        for (guint i = 0; i < length_of(*list); i++)
+        for (guint i = 0; *list && i < (*list)->len; i++)
             record_clear(field->element, element_at(field, *list, i));
         g_clear_pointer(list, g_array_unref);
     }
@@ -65,7 +65,7 @@ void record_copy(const RecordType *type, void *to, const void *from)
             continue;
         GArray *old = RECORD_VALUE(GArray *, from, field);
         GArray *copy = old ? g_array_copy(old) : new_list(field, 0);
-        for (guint i = 0; i < length_of(old); i++)
+        for (guint i = 0; old && i < old->len; i++)
             record_copy(field->element, element_at(field, copy, i), element_at(field, old, i));
         RECORD_VALUE(GArray *, to, field) = copy;
     }
@@ -90,7 +90,7 @@ static gboolean check_within(const RecordType *type, const void *record, const v
             return FALSE;
         }
         const GArray *list = field->kind == RECORD_LIST ? RECORD_VALUE(GArray *, record, field) : NULL;
-        for (guint i = 0; i < length_of(list); i++)
+        for (guint i = 0; list && i < list->len; i++)
             if (!check_within(field->element, element_at(field, list, i), root, error))
                 return FALSE;
     }
@@ -155,7 +155,7 @@ static void put_record(Encoder *encoder, const RecordType *type, const void *rec
     for (const RecordField *field = type->fields; field < type->fields + type->field_count; field++) {
         put_number(encoder->fields, number_of(encoder, field, record));
         const GArray *list = field->kind == RECORD_LIST ? RECORD_VALUE(GArray *, record, field) : NULL;
-        for (guint i = 0; i < length_of(list); i++)
+        for (guint i = 0; list && i < list->len; i++)
             put_record(encoder, field->element, element_at(field, list, i));
     }
 }

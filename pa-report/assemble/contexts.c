@@ -137,10 +137,11 @@ static void grow(Tree *tree)
     const GArray *contexts = passes->account->contexts;
     ModelContext *root = passes->model->context;
     const Spot top = {root, root, NULL};
-    g_autofree Spot *spots = g_new(Spot, contexts->len);
+    g_autofree Spot *spots = g_new0(Spot, contexts->len);
     for (guint c = 0; c < contexts->len; c++) {
         const PaContext *context = PA_AT(contexts, PaContext, c);
-        const Spot *around = context->parent < 0 ? &top : &spots[context->parent];
+        const Spot *around =
+            context->parent < 0 || !spots[context->parent].node ? &top : &spots[context->parent];
         const ModelPart *part = context->part < 0 ? NULL : passes->part_of[context->part];
         ModelFunction *function = context->part < 0 ? NULL : passes->function_of[context->part];
         if (part) {

@@ -120,11 +120,14 @@ static const PaMap *map_with_table(const Profile *profile)
     return found < 0 ? NULL : PA_AT(profile->maps, PaMap, found);
 }
 
-static const ProfileTable *find_stored(const Profile *profile, const char *name)
+/* A table that was forced sorts first. */
+static const ProfileTable *find_stored(const Profile *profile, const char *name, gboolean keep)
 {
-    for (guint i = 0; i < profile->tables->len; i++)
-        if (g_str_equal(PA_AT(profile->tables, ProfileTable, i)->name, name))
-            return PA_AT(profile->tables, ProfileTable, i);
+    for (guint i = 0; i < profile->tables->len; i++) {
+        const ProfileTable *table = PA_AT(profile->tables, ProfileTable, i);
+        if (table->forced || (keep && profile->tables->len == 1) || g_str_equal(table->name, name))
+            return table;
+    }
     return NULL;
 }
 
@@ -138,12 +141,9 @@ static const char *default_name(const Profile *profile, const PaMap *map)
 
 static gboolean fill_table(ProfileTable *table, const Profile *profile, gboolean keep, GError **error)
 {
-    const ProfileTable *first = profile->tables->len ? PA_AT(profile->tables, ProfileTable, 0) : NULL;
     const PaMap *map = map_with_table(profile);
     table->name = g_intern_string(default_name(profile, map));
-    const ProfileTable *stored = first && (first->forced || (keep && profile->tables->len == 1))
-                                     ? first
-                                     : find_stored(profile, table->name);
+    const ProfileTable *stored = find_stored(profile, table->name, keep);
     if (stored) {
         record_clear(&profile_table_type, table);
         record_copy(&profile_table_type, table, stored);
