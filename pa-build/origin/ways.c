@@ -38,7 +38,7 @@ static gboolean counts_trips(const Survey *survey, guint block)
     const CodeBlock *code = CODE_BLOCK(survey->function, block);
     for (guint insn = code->first + code->count; insn-- > code->first;) {
         const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
-        if (is->writes >> X86_REGISTERS)
+        if (is->writes & X86_FLAGS)
             return strcmp(is->mnemonic, "cmp") == 0 && g_str_has_suffix(is->operands, "imm") &&
                    !g_str_has_prefix(is->operands, "m8");
     }
