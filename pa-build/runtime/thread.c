@@ -163,7 +163,7 @@ static void back_chunk(void *argument)
 {
     const Growth *growth = argument;
     PaThreadState *thread = growth->thread;
-    if (thread->grown[growth->zone] >> growth->chunk & 1)
+    if (growth->chunk >= PA_CHUNKS || thread->grown[growth->zone] >> growth->chunk & 1)
         return;
     char *zones[PA_ZONES] = {(char *)thread->cells, (char *)thread->records, (char *)thread->slices};
     uint64_t start = pa_chunk_start(growth->chunk);
