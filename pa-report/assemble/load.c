@@ -16,21 +16,6 @@ static void mark_repeat(GArray *processes, gint repeat)
         PA_AT(processes, PaProcess, p)->repeat = repeat;
 }
 
-static gboolean take_folder(Profile *profile, GPtrArray *maps, const char *path, gint repeat, GError **error)
-{
-    g_autoptr(PaRuns) runs = runs_new();
-    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-    if (!data_read_folder(path, maps, runs, skipped, error))
-        return FALSE;
-    for (guint s = 0; s < skipped->len; s++)
-        profile_add_note(profile, "", skipped->pdata[s]);
-    if (runs->processes->len == 0)
-        profile_add_note(profile, path, "no run left data in this folder");
-    mark_repeat(runs->processes, repeat);
-    profile_take_runs(profile, runs);
-    return TRUE;
-}
-
 static gboolean take_archive(Profile *profile, const char *path, gint repeat, GError **error)
 {
     g_autoptr(Profile) stored = archive_read(path, error);
@@ -42,13 +27,25 @@ static gboolean take_archive(Profile *profile, const char *path, gint repeat, GE
     return TRUE;
 }
 
-/* A report's folder stands for the archive in it. */
-static char *archive_path(const char *data)
+/* A folder with no runs but an archive is a report's, and stands for that archive. */
+static gboolean take_data(Profile *profile, GPtrArray *maps, const char *path, gint repeat, GError **error)
 {
-    g_autofree char *inside = g_build_filename(data, ARCHIVE_NAME, NULL);
-    if (g_file_test(inside, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer(&inside);
-    return g_file_test(data, G_FILE_TEST_IS_DIR) ? NULL : g_strdup(data);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return take_archive(profile, path, repeat, error);
+    g_autoptr(PaRuns) runs = runs_new();
+    g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *archive = g_build_filename(path, ARCHIVE_NAME, NULL);
+    if (!data_read_folder(path, maps, runs, skipped, error))
+        return FALSE;
+    if (runs->processes->len == 0 && g_file_test(archive, G_FILE_TEST_IS_REGULAR))
+        return take_archive(profile, archive, repeat, error);
+    for (guint s = 0; s < skipped->len; s++)
+        profile_add_note(profile, "", skipped->pdata[s]);
+    if (runs->processes->len == 0)
+        profile_add_note(profile, path, "no run left data in this folder");
+    mark_repeat(runs->processes, repeat);
+    profile_take_runs(profile, runs);
+    return TRUE;
 }
 
 static gboolean refuse_empty(GError **error, const char *data, const char *cause, const GString *reasons)
@@ -114,7 +111,6 @@ Profile *load_profile(const char *const *data, const LoadOptions *options, GErro
 {
     g_autoptr(Profile) profile = profile_new();
     g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
-    gboolean only_archives = TRUE;
     guint count = g_strv_length((char **)data);
     for (guint d = 0; d < count; d++) {
         progress_show("reading", d, count);
@@ -126,13 +122,10 @@ Profile *load_profile(const char *const *data, const LoadOptions *options, GErro
                 NULL);
             return NULL;
         }
-        g_autofree char *archive = archive_path(data[d]);
-        gint repeat = options->repeats ? (gint)d : -1;
-        only_archives = only_archives && archive;
-        if (!(archive ? take_archive(profile, archive, repeat, error)
-                      : take_folder(profile, maps, data[d], repeat, error)))
+        if (!take_data(profile, maps, data[d], options->repeats ? (gint)d : -1, error))
             return NULL;
     }
+    gboolean only_archives = maps->len == 0;
     profile_take_maps(profile, maps);
     profile_settle(profile);
     if (!check_processes(profile, data, error))

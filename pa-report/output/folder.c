@@ -1,5 +1,7 @@
 #include "output/folder.h"
 
+#include "output/sink.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -13,7 +15,7 @@
 enum { FOLDER_MODE = 0777 };
 
 struct Folder {
-    char *path, *staging;
+    char *path, *staging, *list;
     int lock; /* held on the folder itself, so that two reports cannot mix their files */
     gboolean made;
 };
@@ -55,6 +57,13 @@ static void remove_staging(const Folder *folder)
     g_rmdir(folder->staging);
 }
 
+/* Each command keeps a list of its own, or `pa-report diff -o pa-results` would delete the report there. */
+static char *list_name(void)
+{
+    const char *command = g_get_prgname() ? strchr(g_get_prgname(), ' ') : NULL;
+    return command ? g_strconcat(LIST_NAME "-", command + 1, NULL) : g_strdup(LIST_NAME);
+}
+
 Folder *folder_begin(const char *path, GError **error)
 {
     gboolean made = !g_file_test(path, G_FILE_TEST_EXISTS);
@@ -65,7 +74,7 @@ Folder *folder_begin(const char *path, GError **error)
         return NULL;
     }
     g_autoptr(Folder) folder = g_new(Folder, 1);
-    *folder = (Folder){g_strdup(path), g_build_filename(path, STAGING_NAME, NULL), lock, made};
+    *folder = (Folder){g_strdup(path), g_build_filename(path, STAGING_NAME, NULL), list_name(), lock, made};
     flock(lock, LOCK_EX);   /* some network file systems have no locks, and a report must work there too */
     remove_staging(folder); /* that of a run which was killed */
     if (g_mkdir(folder->staging, FOLDER_MODE) != 0) {
@@ -104,7 +113,7 @@ static gboolean move_in(const Folder *folder, const char *name, GError **error)
 
 static void drop_stale(const Folder *folder, const GPtrArray *names)
 {
-    g_autofree char *path = g_build_filename(folder->path, LIST_NAME, NULL);
+    g_autofree char *path = g_build_filename(folder->path, folder->list, NULL);
     g_autofree char *list = NULL;
     if (!g_file_get_contents(path, &list, NULL, NULL))
         return;
@@ -121,15 +130,15 @@ gboolean folder_commit(Folder *folder, GError **error)
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++)
         g_string_append_printf(list, "%s\n", (const char *)names->pdata[i]);
-    g_autofree char *list_path = g_build_filename(folder->staging, LIST_NAME, NULL);
-    if (!check_room(folder, names, error) || !g_file_set_contents(list_path, list->str, -1, error))
+    if (!check_room(folder, names, error) ||
+        !sink_save(folder->staging, folder->list, list->str, list->len, error))
         return FALSE;
     for (guint i = 0; i < names->len; i++)
         if (!move_in(folder, names->pdata[i], error))
             return FALSE;
     drop_stale(folder, names);
     folder->made = FALSE;
-    return move_in(folder, LIST_NAME, error);
+    return move_in(folder, folder->list, error);
 }
 
 void folder_free(Folder *folder)
@@ -142,5 +151,6 @@ void folder_free(Folder *folder)
     close(folder->lock);
     g_free(folder->path);
     g_free(folder->staging);
+    g_free(folder->list);
     g_free(folder);
 }
