@@ -154,7 +154,19 @@ static gboolean read_header(PaMapHeader *header, const guint8 *bytes, gsize size
     return TRUE;
 }
 
-gboolean map_decode_all(GBytes *section, GPtrArray *maps, GError **error)
+static gboolean decode_body(const PaMapHeader *header, const guint8 *bytes, GPtrArray *maps, GError **error)
+{
+    gsize body = sizeof *header + header->directory;
+    g_autoptr(PaMap) map = g_new(PaMap, 1);
+    if (!record_decode(&map_type, map, bytes + body, header->size - body, error) || !map_check(map, error))
+        return FALSE;
+    if (map->id != header->id)
+        return damaged(error, "its header is that of another map");
+    g_ptr_array_add(maps, g_steal_pointer(&map));
+    return TRUE;
+}
+
+gboolean map_decode_new(GBytes *section, GHashTable *known, GArray *ids, GPtrArray *maps, GError **error)
 {
     gsize size = 0;
     const guint8 *bytes = g_bytes_get_data(section, &size);
@@ -166,15 +178,17 @@ gboolean map_decode_all(GBytes *section, GPtrArray *maps, GError **error)
         PaMapHeader header;
         if (!read_header(&header, bytes + at, size - at, error))
             return FALSE;
-        gsize body = sizeof header + header.directory;
-        g_autoptr(PaMap) map = g_new(PaMap, 1);
-        if (!record_decode(&map_type, map, bytes + at + body, header.size - body, error) ||
-            !map_check(map, error))
+        if (!(known && g_hash_table_contains(known, &header.id)) &&
+            !decode_body(&header, bytes + at, maps, error))
             return FALSE;
-        if (map->id != header.id)
-            return damaged(error, "its header is that of another map");
-        g_ptr_array_add(maps, g_steal_pointer(&map));
+        if (ids)
+            g_array_append_val(ids, header.id);
         at += header.size;
     }
     return TRUE;
+}
+
+gboolean map_decode_all(GBytes *section, GPtrArray *maps, GError **error)
+{
+    return map_decode_new(section, NULL, NULL, maps, error);
 }

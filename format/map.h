@@ -192,4 +192,8 @@ gboolean map_check(const PaMap *map, GError **error);
 /* Appends each map of a PA_MAP_SECTION to `maps`, with every index checked. */
 gboolean map_decode_all(GBytes *section, GPtrArray *maps, GError **error);
 
+/* The same, but passes over each map whose id is a key of `known` (g_int64_hash): a library's maps stand in
+ * every program that links it. Appends the ids of all maps to `ids`, a GArray of guint64. */
+gboolean map_decode_new(GBytes *section, GHashTable *known, GArray *ids, GPtrArray *maps, GError **error);
+
 #endif

@@ -68,6 +68,11 @@ static void maps_come_back_from_a_padded_section(void)
     CU_ASSERT_EQUAL(PA_AT(PA_AT(map->parts, PaPart, 1)->shares, PaShare, 0)->factor, 300);
     g_autoptr(GBytes) again = map_encode(map);
     CU_ASSERT(g_bytes_equal(bytes, again));
+
+    g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    g_hash_table_add(known, (gpointer)&map->id);
+    CU_ASSERT(map_decode_new(section, known, ids, maps, NULL) && maps->len == 2 && ids->len == 2);
 }
 
 /* Either a map that passed its checks, or an error. */
