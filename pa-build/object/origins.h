@@ -2,7 +2,8 @@
 #ifndef PA_OBJECT_ORIGINS_H
 #define PA_OBJECT_ORIGINS_H
 
-#include <glib.h>
+#include "object/image.h"
+#include "outline/paths.h"
 
 typedef struct ObjectScope ObjectScope;
 
@@ -18,5 +19,14 @@ struct ObjectScope {
     const char *symbol; /* the linkage name if there is one, else the name */
     ObjectPlace call;   /* where it was inlined; call.scope is NULL for a function that was not */
 };
+
+/* An address, and where to store its place. */
+typedef struct {
+    guint64 address;
+    ObjectPlace *place;
+} ObjectQuery;
+
+/* Answers a GArray of ObjectQuery, which it sorts. Returns the scopes that the places point to. */
+GPtrArray *origins_find(const ObjectImage *image, Paths *paths, GArray *queries);
 
 #endif

@@ -4,12 +4,16 @@
 
 #include <glib.h>
 
-/* General registers go by their number in the encoding. A set has a bit for each, and one for the flags. */
+/* General registers go by their number in the encoding. A set has a bit for each, one for the carry
+ * flag, which some instructions leave alone, and one for the other arithmetic flags. */
 typedef guint32 X86Set;
 enum { X86_RAX, X86_RCX, X86_RDX, X86_RBX, X86_RSP, X86_RBP, X86_RSI, X86_RDI, X86_R8, X86_R9, X86_R10, X86_R11 };
-enum { X86_NONE = -1, X86_REGISTERS = 16, X86_FLAGS = 16, X86_RIP = 17 };
+enum { X86_NONE = -1, X86_REGISTERS = 16, X86_CARRY = 16, X86_STATUS = 17, X86_RIP = 18, X86_VECTOR = 19 };
 #define X86_BIT(reg) ((X86Set)1 << (reg))
-#define X86_ALL ((X86_BIT(X86_FLAGS) << 1) - 1)
+#define X86_GENERAL (X86_BIT(X86_REGISTERS) - 1)
+#define X86_FLAGS (X86_BIT(X86_CARRY) | X86_BIT(X86_STATUS))
+#define X86_ALL (X86_GENERAL | X86_FLAGS)
+#define X86_CALLER_SAVED ((X86Set)0x0fc7) /* rax, rcx, rdx, rsi, rdi, r8 to r11 */
 
 typedef enum {
     X86_GOES_ON,
@@ -23,13 +27,14 @@ typedef enum {
 
 /* base + index * scale + displacement. A displacement that the linker fills in reads as 0. */
 typedef struct {
-    gint8 base, index;
+    gint8 base, index; /* X86_NONE, a general register, X86_RIP, or the X86_VECTOR of a gather */
     guint8 scale;
     guint8 size; /* bytes accessed; 0 for lea, or if there is no memory operand */
     gint32 displacement;
 } X86Address;
 
-/* target = source + other * scale + constant, in `bits` bits: a move, add, sub, inc, dec or lea. */
+/* target = source + other * scale + constant, in `bits` bits: a move, add, sub, inc, dec or lea.
+ * With neither register it loads a constant; one that the linker fills in reads as 0. */
 typedef struct {
     gint8 target; /* X86_NONE if the instruction is no such sum */
     gint8 source, other;
