@@ -121,6 +121,8 @@ static void take_alias(Labels *labels, const TextLine *line, GHashTable *indirec
 {
     TextSlice rest = line->arguments;
     TextSlice name = text_next_token(&rest);
+    if (text_is(line->word, ".weak") && labels_find(labels, name) >= 0)
+        labels->uses[labels_find(labels, name)] |= LABEL_IS_WEAK;
     if (text_is(line->word, ".type") && text_has(rest, "gnu_indirect_function"))
         g_hash_table_add(indirect, (gpointer)text_intern(name));
     gint target = text_is(line->word, ".set") ? labels_next(labels, &rest) : -1;

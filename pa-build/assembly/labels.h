@@ -12,6 +12,7 @@ typedef enum {
     LABEL_CALLED = 1 << 4, /* a direct call or tail call names it or an alias */
     LABEL_IS_TABLE = 1 << 5,
     LABEL_IS_RESOLVER = 1 << 6, /* of an indirect function */
+    LABEL_IS_WEAK = 1 << 7,
     LABEL_TARGET = LABEL_JUMPED | LABEL_IN_TABLE | LABEL_PAD | LABEL_TAKEN,
 } LabelUse;
 

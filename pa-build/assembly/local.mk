@@ -1,0 +1,11 @@
+libbuild_a_SOURCES += \
+	pa-build/assembly/bodies.c \
+	pa-build/assembly/bodies.h \
+	pa-build/assembly/cfi.c \
+	pa-build/assembly/cfi.h \
+	pa-build/assembly/edits.c \
+	pa-build/assembly/edits.h \
+	pa-build/assembly/labels.c \
+	pa-build/assembly/labels.h \
+	pa-build/assembly/text.c \
+	pa-build/assembly/text.h

@@ -96,6 +96,7 @@ static TextKind directive_kind(TextSlice word)
         {".word", TEXT_DATA},     {".p2align", TEXT_ALIGN},   {".align", TEXT_ALIGN},   {".balign", TEXT_ALIGN},
         {".text", TEXT_SECTION},  {".section", TEXT_SECTION}, {".data", TEXT_SECTION},  {".bss", TEXT_SECTION},
         {".type", TEXT_SYMBOL},   {".size", TEXT_SYMBOL},     {".set", TEXT_SYMBOL},    {".previous", TEXT_SECTION},
+{".weak", TEXT_SYMBOL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (word.length > 1 && word.start[1] == kinds[i].word[1] && text_is(word, kinds[i].word))

@@ -19,7 +19,7 @@ typedef enum {
     TEXT_ALIGN,
     TEXT_SECTION,
     TEXT_CFI,
-    TEXT_SYMBOL, /* .type, .size, .set */
+    TEXT_SYMBOL, /* .type, .size, .set, .weak */
 } TextKind;
 
 typedef enum { TEXT_IN_PROGRAM, TEXT_IN_DEBUG, TEXT_IN_EXCEPTIONS } TextUse;

@@ -11,7 +11,8 @@
 
 typedef struct {
     X86Insn is;
-    guint line; /* index of its line in the assembly text */
+    guint line, last_line; /* in the assembly text; a prefix can stand on a line of its own */
+    guint fragment;
     guint length;
     guint block;
     gboolean opaque;    /* inline assembly or data: nothing may be put inside it */
@@ -21,7 +22,7 @@ typedef struct {
 } CodeInsn;
 
 typedef struct {
-    guint first, count; /* its instructions. The entry block and the hub of computed gotos have none. */
+    guint first, count; /* its instructions. The entry, the hub and the sink of code/layout.h have none. */
     gboolean landing_pad;
 } CodeBlock;
 

@@ -1,0 +1,5 @@
+libbuild_a_SOURCES += \
+	pa-build/object/image.c \
+	pa-build/object/image.h \
+	pa-build/object/origins.c \
+	pa-build/object/origins.h

@@ -164,16 +164,30 @@ static gboolean add_term(X86Sum *sum, const ZydisDecodedOperand *operand, gint8 
     return operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE || is_general(operand);
 }
 
+/* A field that the linker fills in is wide and holds 0 until then. */
+static gboolean may_be_relocated(const Decoded *decoded)
+{
+    return (decoded->head.raw.disp.size >= 32 && !decoded->head.raw.disp.value) ||
+           (decoded->head.raw.imm[0].size >= 32 && !decoded->head.raw.imm[0].value.u);
+}
+
 static void read_sum(const Decoded *decoded, X86Insn *insn)
 {
     const ZydisDecodedOperand *target = &decoded->operands[0];
-    if (!decoded->head.operand_count_visible || !is_general(target) || target->size < 32)
+    if (!decoded->head.operand_count || !is_general(target) || target->size < 32 || may_be_relocated(decoded))
         return;
     X86Sum sum = {number_of(target->reg.value), X86_NONE, X86_NONE, 0, (guint8)target->size, 0};
     ZydisMnemonic mnemonic = decoded->head.mnemonic;
     gboolean known = TRUE;
     if (mnemonic == ZYDIS_MNEMONIC_MOV) {
         known = add_term(&sum, target + 1, 1);
+    } else if (mnemonic == ZYDIS_MNEMONIC_MOVSXD || mnemonic == ZYDIS_MNEMONIC_CDQE) {
+        sum.bits = 32;
+        known = add_term(&sum, target + 1, 1);
+    } else if (mnemonic == ZYDIS_MNEMONIC_SHL) {
+        known = target[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE && target[1].imm.value.u < 7;
+        sum.other = sum.target;
+        sum.scale = (gint8)(known ? 1 << target[1].imm.value.u : 0);
     } else if (clears(decoded)) {
         sum.constant = 0;
     } else if (mnemonic == ZYDIS_MNEMONIC_ADD || mnemonic == ZYDIS_MNEMONIC_SUB) {

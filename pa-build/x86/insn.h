@@ -33,8 +33,8 @@ typedef struct {
     gint32 displacement;
 } X86Address;
 
-/* target = source + other * scale + constant, in `bits` bits: a move, add, sub, inc, dec or lea.
- * With neither register it loads a constant; one that the linker fills in reads as 0. */
+/* target = source + other * scale + constant, in `bits` bits: a move, add, sub, inc, dec, lea or a
+ * small shift. With neither register it loads a constant. Above `bits`, the target is not described. */
 typedef struct {
     gint8 target; /* X86_NONE if the instruction is no such sum */
     gint8 source, other;
