@@ -23,8 +23,8 @@ static void follow_outside(Finder *finder, const TextLine *line, guint index)
                text_equal(&line->word, &finder->announced)) {
         finder->name = line->word;
         finder->sized = FALSE;
-        finder->body = (Body){text_intern(line->word), index, index,
-                              g_array_new(FALSE, FALSE, sizeof(BodyFragment))};
+        finder->body =
+            (Body){text_intern(line->word), index, index, g_array_new(FALSE, FALSE, sizeof(BodyFragment))};
     }
 }
 
@@ -67,6 +67,7 @@ GArray *bodies_find(const Text *text)
 
 gboolean bodies_is_code(const BodyFragment *fragment, const TextLine *line)
 {
-    return line->section == fragment->section && (line->kind == TEXT_INSTRUCTION || line->kind == TEXT_INLINE ||
-                                                  line->kind == TEXT_DATA || line->kind == TEXT_ALIGN);
+    return line->section == fragment->section &&
+           (line->kind == TEXT_INSTRUCTION || line->kind == TEXT_INLINE || line->kind == TEXT_DATA ||
+            line->kind == TEXT_ALIGN);
 }

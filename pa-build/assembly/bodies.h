@@ -4,7 +4,8 @@
 
 #include "assembly/text.h"
 
-/* The lines from .cfi_startproc to .cfi_endproc. Those in another section, such as a jump table, are no code. */
+/* The lines from .cfi_startproc to .cfi_endproc. Those in another section, such as a jump table, are no code.
+ */
 typedef struct {
     guint first, last;
     const char *section;
@@ -13,7 +14,8 @@ typedef struct {
 typedef struct {
     const char *symbol;
     guint first, last; /* from its label to its .size or last .cfi_endproc */
-    GArray *fragments; /* BodyFragment: the function proper, then its cold half. Empty without CFI directives. */
+    GArray
+        *fragments; /* BodyFragment: the function proper, then its cold half. Empty without CFI directives. */
 } Body;
 
 /* A GArray of Body, in order of the text. */

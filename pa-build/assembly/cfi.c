@@ -14,8 +14,9 @@ struct Cfi {
 static const struct {
     const char *name;
     guint encoding;
-} general[] = {{"rax", 0}, {"rdx", 2}, {"rcx", 1},  {"rbx", 3},  {"rsi", 6},  {"rdi", 7},  {"rbp", 5},  {"rsp", 4},
-               {"r8", 8},  {"r9", 9},  {"r10", 10}, {"r11", 11}, {"r12", 12}, {"r13", 13}, {"r14", 14}, {"r15", 15}};
+} general[] = {{"rax", 0},  {"rdx", 2},  {"rcx", 1},  {"rbx", 3}, {"rsi", 6},  {"rdi", 7},
+               {"rbp", 5},  {"rsp", 4},  {"r8", 8},   {"r9", 9},  {"r10", 10}, {"r11", 11},
+               {"r12", 12}, {"r13", 13}, {"r14", 14}, {"r15", 15}};
 
 /* Takes a number or a register's name. The line's newline ends the number. */
 static gint next_number(TextSlice *rest)
@@ -36,7 +37,8 @@ static gint next_number(TextSlice *rest)
 
 static const char *directive_of(const TextLine *line, const char *arguments)
 {
-    g_autofree char *rule = g_strdup_printf("\t%.*s %s\n", (int)line->word.length, line->word.start, arguments);
+    g_autofree char *rule =
+        g_strdup_printf("\t%.*s %s\n", (int)line->word.length, line->word.start, arguments);
     return g_intern_string(rule);
 }
 

@@ -1,4 +1,5 @@
-/* The unwinding rules in force at each line of a function, so that code moved out of line can restate them. */
+/* The unwinding rules in force at each line of a function, so that code moved out of line can restate them.
+ */
 #ifndef PA_ASSEMBLY_CFI_H
 #define PA_ASSEMBLY_CFI_H
 
@@ -10,8 +11,9 @@ enum { CFI_RBP = 6, CFI_RSP = 7, CFI_REGISTERS = 33 };
 typedef struct {
     gint base; /* the frame address is this register plus `offset`; -1 if `expression` gives it */
     gint offset;
-    const char *expression;           /* a directive */
-    const char *rules[CFI_REGISTERS]; /* directives, with registers as numbers; NULL as at the function's start */
+    const char *expression; /* a directive */
+    const char
+        *rules[CFI_REGISTERS]; /* directives, with registers as numbers; NULL as at the function's start */
 } CfiState;
 
 typedef struct Cfi Cfi;

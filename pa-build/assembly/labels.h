@@ -1,4 +1,5 @@
-/* The labels of a unit, and who refers to them: jump tables, exception tables, and code that takes an address. */
+/* The labels of a unit, and who refers to them: jump tables, exception tables, and code that takes an
+ * address. */
 #ifndef PA_ASSEMBLY_LABELS_H
 #define PA_ASSEMBLY_LABELS_H
 
@@ -8,7 +9,8 @@ typedef enum {
     LABEL_JUMPED = 1 << 0, /* by a jump or an asm goto */
     LABEL_IN_TABLE = 1 << 1,
     LABEL_PAD = 1 << 2,
-    LABEL_TAKEN = 1 << 3,  /* its address is used in some other way, or it is jumped to from another function */
+    LABEL_TAKEN =
+        1 << 3, /* its address is used in some other way, or it is jumped to from another function */
     LABEL_CALLED = 1 << 4, /* a direct call or tail call names it or an alias */
     LABEL_IS_TABLE = 1 << 5,
     LABEL_IS_RESOLVER = 1 << 6, /* of an indirect function */

@@ -90,13 +90,15 @@ static TextKind directive_kind(TextSlice word)
         const char *word;
         TextKind kind;
     } kinds[] = {
-        {".loc", TEXT_NOTHING},   {".byte", TEXT_DATA},       {".long", TEXT_DATA},     {".uleb128", TEXT_DATA},
-        {".quad", TEXT_DATA},     {".value", TEXT_DATA},      {".short", TEXT_DATA},    {".sleb128", TEXT_DATA},
-        {".string", TEXT_DATA},   {".ascii", TEXT_DATA},      {".asciz", TEXT_DATA},    {".zero", TEXT_DATA},
-        {".word", TEXT_DATA},     {".p2align", TEXT_ALIGN},   {".align", TEXT_ALIGN},   {".balign", TEXT_ALIGN},
-        {".text", TEXT_SECTION},  {".section", TEXT_SECTION}, {".data", TEXT_SECTION},  {".bss", TEXT_SECTION},
-        {".type", TEXT_SYMBOL},   {".size", TEXT_SYMBOL},     {".set", TEXT_SYMBOL},    {".previous", TEXT_SECTION},
-{".weak", TEXT_SYMBOL},
+        {".loc", TEXT_NOTHING},  {".byte", TEXT_DATA},     {".long", TEXT_DATA},
+        {".uleb128", TEXT_DATA}, {".quad", TEXT_DATA},     {".value", TEXT_DATA},
+        {".short", TEXT_DATA},   {".sleb128", TEXT_DATA},  {".string", TEXT_DATA},
+        {".ascii", TEXT_DATA},   {".asciz", TEXT_DATA},    {".zero", TEXT_DATA},
+        {".word", TEXT_DATA},    {".p2align", TEXT_ALIGN}, {".align", TEXT_ALIGN},
+        {".balign", TEXT_ALIGN}, {".text", TEXT_SECTION},  {".section", TEXT_SECTION},
+        {".data", TEXT_SECTION}, {".bss", TEXT_SECTION},   {".type", TEXT_SYMBOL},
+        {".size", TEXT_SYMBOL},  {".set", TEXT_SYMBOL},    {".previous", TEXT_SECTION},
+        {".weak", TEXT_SYMBOL},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (word.length > 1 && word.start[1] == kinds[i].word[1] && text_is(word, kinds[i].word))
@@ -166,7 +168,9 @@ static gboolean take_inline(Reader *reader, TextLine *line, TextSlice content)
         return FALSE;
     if (text_is(content, "#NO_APP"))
         reader->in_app = FALSE;
-    gboolean marker = reader->in_app && content.length > 3 && text_is(trim(content.start + content.length - 3, content.start + content.length), "\" 1");
+    gboolean marker =
+        reader->in_app && content.length > 3 &&
+        text_is(trim(content.start + content.length - 3, content.start + content.length), "\" 1");
     if (!marker && !text_is(content, "#APP") && !text_starts(content, "# Start of file scope"))
         return FALSE;
     reader->in_app = reader->in_inline = TRUE;

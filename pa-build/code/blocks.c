@@ -4,7 +4,8 @@
 
 static gboolean is_target(const CodeFunction *function, guint insn)
 {
-    for (guint line = CODE_INSN(function, insn - 1)->last_line + 1; line < CODE_INSN(function, insn)->line; line++)
+    for (guint line = CODE_INSN(function, insn - 1)->last_line + 1; line < CODE_INSN(function, insn)->line;
+         line++)
         if (function->layout->labels->uses[line] & LABEL_TARGET)
             return TRUE;
     return FALSE;
@@ -31,7 +32,8 @@ static void split(CodeFunction *function)
     add_empty_block(function);
     for (guint i = 0; i < function->insns->len; i++) {
         CodeInsn *insn = CODE_INSN(function, i);
-        if (!i || insn[-1].fragment != insn->fragment || ends_block(function, insn - 1) || is_target(function, i))
+        if (!i || insn[-1].fragment != insn->fragment || ends_block(function, insn - 1) ||
+            is_target(function, i))
             CODE_BLOCK(function, add_empty_block(function))->first = i;
         insn->block = function->blocks->len - 1;
         CODE_BLOCK(function, insn->block)->count++;
@@ -54,7 +56,8 @@ static void add_direct_edges(CodeFunction *function, guint block, const DeadEnds
     guint index = (guint)(insn - CODE_INSN(function, 0));
     X86Flow flow = insn->is.flow;
     gboolean has_next = index + 1 < function->insns->len && insn[1].fragment == insn->fragment;
-    if (flow == X86_CALLS ? !callees_is_dead_end(function, index, ends) : has_next && (flow == X86_GOES_ON || flow == X86_BRANCHES))
+    if (flow == X86_CALLS ? !callees_is_dead_end(function, index, ends)
+                          : has_next && (flow == X86_GOES_ON || flow == X86_BRANCHES))
         add_edge(function, block, (gint)block + 1, CODE_EDGE_FALLS);
     if (flow == X86_BRANCHES && insn->tail_call) {
         add_edge(function, block, layout->sink, CODE_EDGE_JUMPS);
@@ -86,8 +89,8 @@ static void build_graph(CodeFunction *function)
     function->graph = graph_new(function->blocks->len, pairs);
 }
 
-/* A label that no edge reaches can still be reached: by __builtin_longjmp, by a goto out of a nested function,
- * or by an exception from a fault. Such a jump comes from outside every loop. */
+/* A label that no edge reaches can still be reached: by __builtin_longjmp, by a goto out of a nested
+ * function, or by an exception from a fault. Such a jump comes from outside every loop. */
 static void add_outside_edges(CodeFunction *function)
 {
     const CodeLayout *layout = function->layout;
@@ -135,7 +138,9 @@ static void sum_up_loops(CodeFunction *function)
         if (loop < 0)
             continue;
         /* A call puts the stack pointer back. */
-        layout->written[loop] |= insn->is.flow != X86_CALLS ? insn->is.writes : (insn->is.writes & ~X86_BIT(X86_RSP)) | X86_CALLER_SAVED;
+        layout->written[loop] |= insn->is.flow != X86_CALLS
+                                     ? insn->is.writes
+                                     : (insn->is.writes & ~X86_BIT(X86_RSP)) | X86_CALLER_SAVED;
         layout->calls[loop] |= insn->is.flow == X86_CALLS;
     }
     for (guint loop = loops->count; loop-- > 0;) {

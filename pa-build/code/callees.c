@@ -10,12 +10,28 @@ struct DeadEnds {
 /* Calls that the compiler adds after its front end, or that the language reserves. */
 static gboolean is_known_dead_end(const char *symbol)
 {
-    static const char *const patterns[] = {
-        "abort", "exit", "_exit", "longjmp", "siglongjmp", "__longjmp_chk", "__assert_fail", "__stack_chk_fail",
-        "_Unwind_Resume", "__cxa_throw*", "__cxa_rethrow", "__cxa_bad_*", "__cxa_call_unexpected",
-        "__clang_call_terminate", "_ZSt9terminatev", "_ZSt??__throw_*", "_gfortran_runtime_error*",
-        "_gfortran_os_error*", "_gfortran_stop_*", "_gfortran_error_stop_*", "__ubsan_handle_*_abort",
-        "__asan_report_*"};
+    static const char *const patterns[] = {"abort",
+                                           "exit",
+                                           "_exit",
+                                           "longjmp",
+                                           "siglongjmp",
+                                           "__longjmp_chk",
+                                           "__assert_fail",
+                                           "__stack_chk_fail",
+                                           "_Unwind_Resume",
+                                           "__cxa_throw*",
+                                           "__cxa_rethrow",
+                                           "__cxa_bad_*",
+                                           "__cxa_call_unexpected",
+                                           "__clang_call_terminate",
+                                           "_ZSt9terminatev",
+                                           "_ZSt??__throw_*",
+                                           "_gfortran_runtime_error*",
+                                           "_gfortran_os_error*",
+                                           "_gfortran_stop_*",
+                                           "_gfortran_error_stop_*",
+                                           "__ubsan_handle_*_abort",
+                                           "__asan_report_*"};
     if (g_str_has_suffix(symbol, "_noabort"))
         return FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(patterns); i++)
@@ -27,7 +43,8 @@ static gboolean is_known_dead_end(const char *symbol)
 static gboolean is_own_label(const CodeFunction *function, gint label)
 {
     const Body *body = function->layout->body;
-    return label >= 0 && (guint)label > PA_AT(body->fragments, BodyFragment, 0)->first && (guint)label < body->last;
+    return label >= 0 && (guint)label > PA_AT(body->fragments, BodyFragment, 0)->first &&
+           (guint)label < body->last;
 }
 
 static void find_callee(CodeFunction *function, CodeInsn *insn)
@@ -39,7 +56,8 @@ static void find_callee(CodeFunction *function, CodeInsn *insn)
     gboolean inside = is_own_label(function, layout_target(function, insn));
     if (flow == X86_CALLS && inside)
         function->refusal = "it calls one of its own labels";
-    else if ((flow == X86_JUMPS || flow == X86_BRANCHES) && (!operand.length || g_ascii_isdigit(*operand.start)))
+    else if ((flow == X86_JUMPS || flow == X86_BRANCHES) &&
+             (!operand.length || g_ascii_isdigit(*operand.start)))
         function->refusal = "the target of one of its jumps is not known";
     else if (text_starts(operand, "__morestack"))
         function->refusal = "it has a split stack";
@@ -66,7 +84,8 @@ static gboolean may_return(const CodeFunction *function)
 {
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
-        if (insn->opaque || insn->tail_call || insn->is.flow == X86_RETURNS || insn->is.flow == X86_JUMPS_INDIRECTLY)
+        if (insn->opaque || insn->tail_call || insn->is.flow == X86_RETURNS ||
+            insn->is.flow == X86_JUMPS_INDIRECTLY)
             return TRUE;
     }
     return function->refusal || !function->insns->len;
@@ -88,7 +107,8 @@ static void refuse_resolvers(GPtrArray *functions)
             continue;
         function->refusal = reason;
         for (guint i = 0; i < function->insns->len; i++) {
-            gint label = CODE_INSN(function, i)->callee ? layout_target(function, CODE_INSN(function, i)) : -1;
+            gint label =
+                CODE_INSN(function, i)->callee ? layout_target(function, CODE_INSN(function, i)) : -1;
             if (label >= 0 && function->layout->labels->bodies[label] >= 0)
                 g_ptr_array_add(waiting, functions->pdata[function->layout->labels->bodies[label]]);
         }
@@ -135,8 +155,7 @@ gboolean callees_is_dead_end(const CodeFunction *function, guint call, const Dea
     if (!(uses & LABEL_TARGET) || insn->opaque)
         return FALSE;
     const CfiState *before = cfi_at(layout->cfi, insn->line), *after = cfi_at(layout->cfi, next->line);
-    if (before->base != after->base || before->offset != after->offset ||
-        (uses & LABEL_TARGET) == LABEL_PAD)
+    if (before->base != after->base || before->offset != after->offset || (uses & LABEL_TARGET) == LABEL_PAD)
         return TRUE;
     if (!insn->callee)
         return FALSE;
@@ -145,7 +164,8 @@ gboolean callees_is_dead_end(const CodeFunction *function, guint call, const Dea
     if (layout_target(function, insn) < 0)
         return is_known_dead_end(insn->callee);
     /* A call through the PLT or the GOT may reach another definition than the one in this unit. */
-    return g_hash_table_contains(ends->found, insn->callee) && !text_has(CODE_LINE(function, insn)->arguments, "@");
+    return g_hash_table_contains(ends->found, insn->callee) &&
+           !text_has(CODE_LINE(function, insn)->arguments, "@");
 }
 
 gboolean callees_returns_twice(const CodeInsn *call)

@@ -7,8 +7,8 @@
 
 typedef struct DeadEnds DeadEnds;
 
-/* Sets `callee` of each direct call and tail call, and `tail_call` of the latter. Refuses the functions that run
- * before the program is ready for probes. Returns the functions that surely never return. */
+/* Sets `callee` of each direct call and tail call, and `tail_call` of the latter. Refuses the functions that
+ * run before the program is ready for probes. Returns the functions that surely never return. */
 DeadEnds *callees_find(GPtrArray *functions, const Outline *outline);
 void callees_free(DeadEnds *ends);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DeadEnds, callees_free)

@@ -30,11 +30,12 @@ typedef struct {
     const char *symbol;
     const ObjectScope *scope; /* the function in the debug information, or NULL */
     GArray *insns;            /* CodeInsn, in order of the text; the cold half too */
-    GArray *blocks;           /* CodeBlock; block i is node i of the graph. Calls end no block, unless they can throw to a pad. */
+    GArray *blocks; /* CodeBlock; block i is node i of the graph. Calls end no block, unless they can throw to
+                       a pad. */
     FlowGraph *graph;
     FlowDominators *dominators;
     FlowLoops *loops;
-    const char *refusal; /* why it must stay without probes; or NULL */
+    const char *refusal;       /* why it must stay without probes; or NULL */
     struct CodeLayout *layout; /* how it lies in the text: code/layout.h */
 } CodeFunction;
 

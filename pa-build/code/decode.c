@@ -41,7 +41,8 @@ GString *decode_label_text(const Text *text, const GArray *bodies)
     /* The locations of variables take the assembler long, and say nothing that is needed here. */
     for (guint i = 0; i < text->lines->len; i++) {
         const TextLine *line = TEXT_LINE(text, i);
-        if (line->kind == TEXT_DATA && line->use == TEXT_IN_DEBUG && g_str_has_prefix(line->section, ".debug_loc"))
+        if (line->kind == TEXT_DATA && line->use == TEXT_IN_DEBUG &&
+            g_str_has_prefix(line->section, ".debug_loc"))
             edits_replace(edits, i, line->whole, "");
     }
     return edits_apply(edits);

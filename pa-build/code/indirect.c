@@ -1,6 +1,6 @@
-/* A jump finds its table in one of two ways. GCC writes the table right after the jump. Clang writes it after the
- * function and may load its address long before, so the address is followed through the registers. It is the
- * same on every path to the jump, so one walk of the graph is enough. */
+/* A jump finds its table in one of two ways. GCC writes the table right after the jump. Clang writes it after
+ * the function and may load its address long before, so the address is followed through the registers. It is
+ * the same on every path to the jump, so one walk of the graph is enough. */
 #include "code/indirect.h"
 
 typedef struct {
@@ -92,7 +92,8 @@ static void walk(Search *search, guint start)
         guint adjacent = table_after(function, jump);
         gboolean clangs = table && text_starts(TEXT_LINE(function->layout->text, table)->word, ".LJTI");
         table = search->tables[visit.block] = adjacent ? adjacent : clangs ? table : 0;
-        for (guint line = table + 1, end = table ? labels_table_end(function->layout->text, table) : 0; line < end; line++)
+        for (guint line = table + 1, end = table ? labels_table_end(function->layout->text, table) : 0;
+             line < end; line++)
             reach(search, visit, entry_block(function, line));
     }
 }

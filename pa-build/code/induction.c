@@ -37,7 +37,9 @@ static int compare_ranks(const void *one, const void *other)
 static const State *end_of(const Induction *induction, guint block)
 {
     guint rank = (guint)induction->function->graph->rank[block];
-    const guint *found = induction->count ? bsearch(&rank, induction->ranks, induction->count, sizeof rank, compare_ranks) : NULL;
+    const guint *found = induction->count
+                             ? bsearch(&rank, induction->ranks, induction->count, sizeof rank, compare_ranks)
+                             : NULL;
     return found ? &induction->ends[found - induction->ranks] : NULL;
 }
 
@@ -78,7 +80,8 @@ static void run(State *state, const CodeInsn *insn)
         forget(state, insn->is.writes | (insn->is.flow == X86_CALLS ? X86_CALLER_SAVED : 0));
         return;
     }
-    InductionValue value = sum->source != X86_NONE && sum->other == X86_NONE ? state->values[sum->source] : unknown;
+    InductionValue value =
+        sum->source != X86_NONE && sum->other == X86_NONE ? state->values[sum->source] : unknown;
     if (value.base != X86_NONE) {
         value.bits = MIN(value.bits, sum->bits);
         value.offset += sum->constant;
@@ -126,7 +129,9 @@ static void run_block(Induction *induction, guint block, State *state)
     for (guint i = found->first; i < found->first + found->count; i++) {
         const CodeInsn *insn = CODE_INSN(induction->function, i);
         const X86Address *address = &insn->is.address;
-        gint64 stride = address->size && induction->strides ? rate_of(state, address->base, address->index, address->scale) : NO_RATE;
+        gint64 stride = address->size && induction->strides
+                            ? rate_of(state, address->base, address->index, address->scale)
+                            : NO_RATE;
         if (stride != NO_RATE)
             g_hash_table_insert(induction->strides, GUINT_TO_POINTER(i), GSIZE_TO_POINTER(stride));
         run(state, insn);
@@ -144,7 +149,8 @@ static void run_trip(Induction *induction, const State *start)
         if (child < 0)
             run_block(induction, block, &state);
         else
-            forget(&state, function->loops->loops[child].irreducible ? X86_GENERAL : function->layout->written[child]);
+            forget(&state, function->loops->loops[child].irreducible ? X86_GENERAL
+                                                                     : function->layout->written[child]);
         induction->ends[i] = state;
     }
 }
@@ -255,12 +261,14 @@ gboolean induction_steers(const Induction *induction, guint insn)
     const CodeInsn *found = CODE_INSN(function, insn);
     const X86Sum *sum = &found->is.sum;
     gint64 step;
-    if (found->is.flags & PA_INSN_BRANCH || (found->is.compares && induction_test(function, found->block) == found))
+    if (found->is.flags & PA_INSN_BRANCH ||
+        (found->is.compares && induction_test(function, found->block) == found))
         return ends_trip(induction, found->block);
     if (sum->target == X86_NONE || sum->source == X86_NONE)
         return FALSE;
     /* A step need not be a constant: it can be a register that the loop leaves alone. */
     if (sum->other != X86_NONE)
-        return sum->target == sum->source && !(function->layout->written[induction->loop] & X86_BIT(sum->other));
+        return sum->target == sum->source &&
+               !(function->layout->written[induction->loop] & X86_BIT(sum->other));
     return induction_step(induction, sum->target, &step) && step;
 }

@@ -10,7 +10,8 @@ Induction *induction_new(const CodeFunction *function, guint loop);
 void induction_free(Induction *induction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Induction, induction_free)
 
-/* Whether a register changes by the same known amount, perhaps 0, from each pass of the header to the next. */
+/* Whether a register changes by the same known amount, perhaps 0, from each pass of the header to the next.
+ */
 gboolean induction_step(const Induction *induction, gint reg, gint64 *step);
 
 /* The low `bits` bits of a register are those that `base` had at the header in this trip, plus `offset`. */
@@ -32,7 +33,8 @@ const CodeInsn *induction_test(const CodeFunction *function, guint block);
 /* Whether the address that an instruction of the loop accesses moves by a known number of bytes in a trip. */
 gboolean induction_stride(const Induction *induction, guint insn, gint64 *stride);
 
-/* Whether an instruction only steers the loop: advances an induction register, tests for the end, or jumps. */
+/* Whether an instruction only steers the loop: advances an induction register, tests for the end, or jumps.
+ */
 gboolean induction_steers(const Induction *induction, guint insn);
 
 #endif

@@ -43,11 +43,13 @@ const CodeInsn *layout_last_insn(const CodeFunction *function, guint block);
 /* The line of the label that an instruction jumps to or calls; -1 if the unit has none. */
 gint layout_target(const CodeFunction *function, const CodeInsn *insn);
 
-/* The block that a label of this function leads to. -1 if it is the function's own name, or another's label. */
+/* The block that a label of this function leads to. -1 if it is the function's own name, or another's label.
+ */
 gint layout_block_at(const CodeFunction *function, guint label);
 
-/* The line before which to put code that must run when control falls out of an instruction (or, for NULL, into
- * the function), and not when it jumps to the next. It is past the directives that describe the instruction. */
+/* The line before which to put code that must run when control falls out of an instruction (or, for NULL,
+ * into the function), and not when it jumps to the next. It is past the directives that describe the
+ * instruction. */
 guint layout_line_after(const CodeFunction *function, const CodeInsn *insn);
 
 /* Whether the stack is as the function found it, just before a line. */

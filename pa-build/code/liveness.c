@@ -19,7 +19,8 @@ static gboolean calls_outside(const CodeFunction *function, const CodeInsn *insn
 {
     if (insn->opaque || insn->is.flow != X86_CALLS || !insn->callee)
         return FALSE;
-    return layout_target(function, insn) < 0 && !g_str_has_prefix(insn->callee, "__") && !strstr(insn->callee, "mcount");
+    return layout_target(function, insn) < 0 && !g_str_has_prefix(insn->callee, "__") &&
+           !strstr(insn->callee, "mcount");
 }
 
 /* The registers that a caller cannot rely on after this function returns. */
@@ -64,8 +65,9 @@ static X86Set step_back(const Rules *rules, const CodeInsn *insn, X86Set live)
         live = rules->at_return;
     else if (insn->tail_call)
         live |= rules->at_return | arguments(function, insn);
-    else if (insn->is.flow == X86_JUMPS_INDIRECTLY && (!function->graph->successors[insn->block].count ||
-                                                       function->graph->successors[insn->block].nodes[0] == (guint)function->layout->hub))
+    else if (insn->is.flow == X86_JUMPS_INDIRECTLY &&
+             (!function->graph->successors[insn->block].count ||
+              function->graph->successors[insn->block].nodes[0] == (guint)function->layout->hub))
         live |= X86_GENERAL; /* a computed goto may be a tail call or a longjmp */
     return (live & ~insn->is.kills) | insn->is.reads | rules->always;
 }

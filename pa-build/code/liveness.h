@@ -12,8 +12,8 @@ typedef enum {
 } LivenessConvention;
 
 typedef struct {
-    X86Set *at_block;           /* by block: live at its start */
-    X86Set *before, *after;     /* by instruction */
+    X86Set *at_block;       /* by block: live at its start */
+    X86Set *before, *after; /* by instruction */
 } Liveness;
 
 Liveness *liveness_new(const CodeFunction *function, LivenessConvention convention);

@@ -1,4 +1,5 @@
-/* A relocatable object in memory, with an address for each byte and its debug information relocated to match. */
+/* A relocatable object in memory, with an address for each byte and its debug information relocated to match.
+ */
 #ifndef PA_OBJECT_IMAGE_H
 #define PA_OBJECT_IMAGE_H
 

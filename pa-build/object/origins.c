@@ -146,7 +146,8 @@ GPtrArray *origins_find(const ObjectImage *image, Paths *paths, GArray *queries)
     Dwarf_Die unit, split;
     uint8_t type;
     for (Dwarf_CU *at = NULL; dwarf && dwarf_get_units(dwarf, at, &at, NULL, &type, &unit, &split) == 0;) {
-        if ((type != DW_UT_compile && type != DW_UT_skeleton) || dwarf_getsrcfiles(&unit, &search.files, NULL))
+        if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
+            dwarf_getsrcfiles(&unit, &search.files, NULL))
             continue;
         find_lines(&search, &unit);
         find_scopes(&search, type == DW_UT_skeleton && split.cu ? &split : &unit);

@@ -8,8 +8,8 @@
 typedef struct ObjectScope ObjectScope;
 
 typedef struct {
-    const char *file; /* as by paths_resolve(); NULL if not known */
-    guint line, column; /* line 0: no origin */
+    const char *file;         /* as by paths_resolve(); NULL if not known */
+    guint line, column;       /* line 0: no origin */
     const ObjectScope *scope; /* the function or inlined copy that it stands in; NULL if not known */
 } ObjectPlace;
 

@@ -93,7 +93,8 @@ static void read_registers(const Decoded *decoded, X86Insn *insn)
 
 static void read_flags(const Decoded *decoded, X86Insn *insn)
 {
-    const ZydisAccessedFlagsMask status = ZYDIS_CPUFLAG_PF | ZYDIS_CPUFLAG_ZF | ZYDIS_CPUFLAG_SF | ZYDIS_CPUFLAG_OF;
+    const ZydisAccessedFlagsMask status =
+        ZYDIS_CPUFLAG_PF | ZYDIS_CPUFLAG_ZF | ZYDIS_CPUFLAG_SF | ZYDIS_CPUFLAG_OF;
     const ZydisAccessedFlags *flags = decoded->head.cpu_flags;
     if (!flags)
         return;
@@ -108,7 +109,8 @@ static void read_flags(const Decoded *decoded, X86Insn *insn)
     const ZydisDecodedOperand *count = &decoded->operands[MAX(decoded->head.operand_count_visible, 1) - 1];
     gboolean counted = category == ZYDIS_CATEGORY_SHIFT || category == ZYDIS_CATEGORY_ROTATE;
     if (category == ZYDIS_CATEGORY_STRINGOP ||
-        (counted && (count->type != ZYDIS_OPERAND_TYPE_IMMEDIATE || !(count->imm.value.u & (decoded->head.operand_width == 64 ? 63 : 31)))))
+        (counted && (count->type != ZYDIS_OPERAND_TYPE_IMMEDIATE ||
+                     !(count->imm.value.u & (decoded->head.operand_width == 64 ? 63 : 31)))))
         return;
     insn->kills |= carry | ((set & status) == status ? X86_BIT(X86_STATUS) : 0);
 }
@@ -198,8 +200,10 @@ static void read_sum(const Decoded *decoded, X86Insn *insn)
         sum.constant = mnemonic == ZYDIS_MNEMONIC_INC ? 1 : -1;
     } else {
         const X86Address *address = &insn->address;
-        known = mnemonic == ZYDIS_MNEMONIC_LEA && address->base != X86_RIP && decoded->head.address_width == 64;
-        sum = (X86Sum){sum.target, address->base, address->index, (gint8)address->scale, sum.bits, address->displacement};
+        known =
+            mnemonic == ZYDIS_MNEMONIC_LEA && address->base != X86_RIP && decoded->head.address_width == 64;
+        sum = (X86Sum){sum.target, address->base,        address->index, (gint8)address->scale,
+                       sum.bits,   address->displacement};
     }
     if (known)
         insn->sum = sum;
@@ -208,9 +212,9 @@ static void read_sum(const Decoded *decoded, X86Insn *insn)
 static void append_form(GString *form, const ZydisDecodedOperand *operand)
 {
     static const char *const classes[ZYDIS_REGCLASS_MAX_VALUE + 1] = {
-        [ZYDIS_REGCLASS_GPR8] = "r8", [ZYDIS_REGCLASS_GPR16] = "r16", [ZYDIS_REGCLASS_GPR32] = "r32",
-        [ZYDIS_REGCLASS_GPR64] = "r64", [ZYDIS_REGCLASS_X87] = "st", [ZYDIS_REGCLASS_MMX] = "mm",
-        [ZYDIS_REGCLASS_XMM] = "xmm", [ZYDIS_REGCLASS_YMM] = "ymm", [ZYDIS_REGCLASS_ZMM] = "zmm",
+        [ZYDIS_REGCLASS_GPR8] = "r8",   [ZYDIS_REGCLASS_GPR16] = "r16", [ZYDIS_REGCLASS_GPR32] = "r32",
+        [ZYDIS_REGCLASS_GPR64] = "r64", [ZYDIS_REGCLASS_X87] = "st",    [ZYDIS_REGCLASS_MMX] = "mm",
+        [ZYDIS_REGCLASS_XMM] = "xmm",   [ZYDIS_REGCLASS_YMM] = "ymm",   [ZYDIS_REGCLASS_ZMM] = "zmm",
         [ZYDIS_REGCLASS_MASK] = "k"};
     if (form->len)
         g_string_append_c(form, ',');
@@ -249,9 +253,9 @@ static gboolean is_scalar(const char *mnemonic)
 
 static void read_vector(const Decoded *decoded, X86Insn *insn)
 {
-    static const char *const moving[] = {"mov",    "shuf", "unpck", "perm",    "broadcast", "insert",  "insr",
-                                         "extr",   "zero", "align", "gather",  "scatter",   "lddqu",   "compress",
-                                         "expand", "pack", NULL};
+    static const char *const moving[] = {"mov",   "shuf",     "unpck",  "perm",  "broadcast", "insert",
+                                         "insr",  "extr",     "zero",   "align", "gather",    "scatter",
+                                         "lddqu", "compress", "expand", "pack",  NULL};
     guint bits = 0;
     for (guint i = 0; i < decoded->head.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &decoded->operands[i];
@@ -276,10 +280,16 @@ static void read_vector(const Decoded *decoded, X86Insn *insn)
 static void classify(const Decoded *decoded, X86Insn *insn)
 {
     const X86Address *address = &insn->address;
-    insn->flags |= has_word(insn->mnemonic, (const char *const[]){"div", "sqrt", NULL}) && !strstr(insn->mnemonic, "rsqrt") ? PA_INSN_DIVIDE : 0;
+    insn->flags |= has_word(insn->mnemonic, (const char *const[]){"div", "sqrt", NULL}) &&
+                           !strstr(insn->mnemonic, "rsqrt")
+                       ? PA_INSN_DIVIDE
+                       : 0;
     insn->flags |= insn->flow == X86_CALLS ? PA_INSN_CALL : 0;
-    insn->flags |= insn->flow == X86_JUMPS || insn->flow == X86_BRANCHES || insn->flow == X86_JUMPS_INDIRECTLY ? PA_INSN_BRANCH : 0;
-    if (address->size && address->base == X86_RSP && address->index == X86_NONE && strstr(insn->mnemonic, "mov"))
+    insn->flags |= insn->flow == X86_JUMPS || insn->flow == X86_BRANCHES || insn->flow == X86_JUMPS_INDIRECTLY
+                       ? PA_INSN_BRANCH
+                       : 0;
+    if (address->size && address->base == X86_RSP && address->index == X86_NONE &&
+        strstr(insn->mnemonic, "mov"))
         insn->flags |= PA_INSN_SPILL;
     insn->compares = insn->writes && !(insn->writes & X86_GENERAL) && !(insn->flags & PA_INSN_STORE) &&
                      !(decoded->operands[0].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE);
@@ -288,7 +298,8 @@ static void classify(const Decoded *decoded, X86Insn *insn)
 guint insn_decode(X86Decoder *decoder, const guint8 *bytes, gsize size, X86Insn *insn)
 {
     Decoded decoded;
-    *insn = (X86Insn){.address = {X86_NONE, X86_NONE, 0, 0, 0}, .sum = {X86_NONE, X86_NONE, X86_NONE, 0, 0, 0}};
+    *insn =
+        (X86Insn){.address = {X86_NONE, X86_NONE, 0, 0, 0}, .sum = {X86_NONE, X86_NONE, X86_NONE, 0, 0, 0}};
     if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder->zydis, bytes, size, &decoded.head, decoded.operands)))
         return 0;
     ZydisMnemonic mnemonic = decoded.head.mnemonic;

@@ -7,7 +7,20 @@
 /* General registers go by their number in the encoding. A set has a bit for each, one for the carry
  * flag, which some instructions leave alone, and one for the other arithmetic flags. */
 typedef guint32 X86Set;
-enum { X86_RAX, X86_RCX, X86_RDX, X86_RBX, X86_RSP, X86_RBP, X86_RSI, X86_RDI, X86_R8, X86_R9, X86_R10, X86_R11 };
+enum {
+    X86_RAX,
+    X86_RCX,
+    X86_RDX,
+    X86_RBX,
+    X86_RSP,
+    X86_RBP,
+    X86_RSI,
+    X86_RDI,
+    X86_R8,
+    X86_R9,
+    X86_R10,
+    X86_R11
+};
 enum { X86_NONE = -1, X86_REGISTERS = 16, X86_CARRY = 16, X86_STATUS = 17, X86_RIP = 18, X86_VECTOR = 19 };
 #define X86_BIT(reg) ((X86Set)1 << (reg))
 #define X86_GENERAL (X86_BIT(X86_REGISTERS) - 1)
@@ -48,13 +61,13 @@ typedef struct {
     guint flags;                     /* PaInsnFlag */
     X86Flow flow;
     X86Set reads;
-    X86Set writes; /* may change */
-    X86Set kills;  /* surely replaces, whole */
+    X86Set writes;       /* may change */
+    X86Set kills;        /* surely replaces, whole */
     guint16 vector_bits; /* of its widest vector operand if it has PA_INSN_VECTOR, else 0 */
     guint8 element_bits; /* of one element in a vector register; 0 if it has none or does not tell */
-    gboolean computes;   /* arithmetic or logic on vector registers, as opposed to a move, shuffle or zeroing */
-    gboolean compares;   /* cmp, test and the like: sets only the flags */
-    gboolean idle;       /* a nop or endbr64 */
+    gboolean computes; /* arithmetic or logic on vector registers, as opposed to a move, shuffle or zeroing */
+    gboolean compares; /* cmp, test and the like: sets only the flags */
+    gboolean idle;     /* a nop or endbr64 */
     X86Address address;
     X86Sum sum;
 } X86Insn;
