@@ -39,7 +39,8 @@ typedef struct {
         uint64_t sum;  /* PA_EXIT_SUM and PA_EXIT_NONE: grows; added to only after the entry probe ran */
         int64_t ticks; /* PA_EXIT_MARK: trips left until the slow path; the number of ticks is the sum */
     };
-    uint64_t mark; /* PA_EXIT_MARK: the frame register at the innermost timed entry; all ones if none */
+    uint64_t mark; /* PA_EXIT_MARK: the frame register at the innermost timed entry; all ones if none.
+                    * PA_EXIT_SUM: probes may keep a value here from entry to exit. */
 } PaRecordFront;
 
 typedef enum {

@@ -139,6 +139,16 @@ guint32 cfi_saved(const Cfi *cfi)
     return cfi->saved;
 }
 
+gboolean cfi_has_frame_pointer(const Cfi *cfi)
+{
+    for (guint i = 0; i < cfi->states->len; i++) {
+        const CfiState *state = &g_array_index(cfi->states, CfiState, i);
+        if (state->base == CFI_RBP || state->expression)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void cfi_restate(GString *out, const CfiState *from, const CfiState *to)
 {
     if (to->expression && to->expression != from->expression)

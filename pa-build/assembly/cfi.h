@@ -27,6 +27,9 @@ const CfiState *cfi_at(const Cfi *cfi, guint line);
 /* A bit for each general register, by its number in the encoding, that the function says it saves. */
 guint32 cfi_saved(const Cfi *cfi);
 
+/* Whether the function finds its frame through %rbp anywhere. */
+gboolean cfi_has_frame_pointer(const Cfi *cfi);
+
 /* Appends the directives that turn one state into another. */
 void cfi_restate(GString *out, const CfiState *from, const CfiState *to);
 

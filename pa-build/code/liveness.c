@@ -87,10 +87,21 @@ static X86Set run_back(const Rules *rules, Liveness *liveness, guint block)
     return live;
 }
 
+/* An unwinder can start at any instruction. It needs the frame, and the caller's registers that were not
+ * saved. */
+static X86Set always_live(const CodeFunction *function, LivenessConvention convention)
+{
+    const Cfi *cfi = function->layout->cfi;
+    if (convention == LIVENESS_UNKNOWN)
+        return X86_GENERAL;
+    return (X86_GENERAL & ~X86_CALLER_SAVED & ~cfi_saved(cfi)) | X86_BIT(X86_RSP) |
+           (cfi_has_frame_pointer(cfi) ? X86_BIT(X86_RBP) : 0);
+}
+
 Liveness *liveness_new(const CodeFunction *function, LivenessConvention convention)
 {
     guint count = function->blocks->len;
-    Rules rules = {function, convention == LIVENESS_UNKNOWN ? X86_GENERAL : X86_BIT(X86_RSP),
+    Rules rules = {function, always_live(function, convention),
                    X86_GENERAL & ~scratch_registers(function, convention)};
     Liveness *liveness = g_new(Liveness, 1);
     *liveness = (Liveness){g_new0(X86Set, count), g_new0(X86Set, function->insns->len + 1),

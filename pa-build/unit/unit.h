@@ -12,9 +12,9 @@ typedef gboolean UnitAssemble(const char *input, const char *output, gpointer da
 typedef struct {
     const char *input, *output; /* assembly files */
     const char *scratch;        /* a folder for temporary files, which the caller removes */
-    PaMap *map;                 /* with the fields that describe the build, the ranges, and the driver's notes */
-    const Outline *outline;     /* or NULL */
-    const GArray *remarks;      /* Remark */
+    PaMap *map;             /* with the fields that describe the build, the ranges, and the driver's notes */
+    const Outline *outline; /* or NULL */
+    const GArray *remarks;  /* Remark */
     Paths *paths;
     UnitAssemble *assemble;
     gpointer assemble_data;

@@ -267,6 +267,7 @@ static void read_vector(const Decoded *decoded, X86Insn *insn)
     }
     if (!bits || clears(decoded))
         return;
+    insn->masked = decoded->head.avx.mask.reg > ZYDIS_REGISTER_K0;
     insn->computes = !has_word(insn->mnemonic, moving);
     /* Scalar code copies whole registers too. */
     gboolean copies = !insn->address.size && bits == 128 &&

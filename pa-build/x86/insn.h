@@ -68,6 +68,7 @@ typedef struct {
     gboolean computes; /* arithmetic or logic on vector registers, as opposed to a move, shuffle or zeroing */
     gboolean compares; /* cmp, test and the like: sets only the flags */
     gboolean idle;     /* a nop or endbr64 */
+    gboolean masked;   /* by an AVX-512 write mask */
     X86Address address;
     X86Sum sum;
 } X86Insn;

@@ -1,0 +1,286 @@
+#include "patch/patch.h"
+
+#include "patch/counting.h"
+#include "patch/points.h"
+#include "patch/tables.h"
+
+#include <string.h>
+
+/* The code that is added behind a fragment's last instruction: detours, then slow paths. */
+typedef struct {
+    guint line;
+    GString *detours, *stubs;
+    const CfiState *at_line, *after_detours, *after_stubs;
+} Annex;
+
+typedef struct {
+    Plan *plan;
+    Edits *edits;
+    Tables *tables;
+    X86Probes probes;
+    Annex *annexes; /* by fragment */
+    guint next;     /* the first point that is not written yet */
+} Writer;
+
+static const CfiState *state_at(const Plan *plan, guint line)
+{
+    return cfi_at(plan->function->layout->cfi, line);
+}
+
+/* Where an expression gives the frame address, the stack was realigned and %rbp marks the frame. */
+static X86Point describe(const Plan *plan, const Point *point, GString *code)
+{
+    const CfiState *state = state_at(plan, point->kind == POINT_RETURN ? point->line - 1 : point->line);
+    X86Point described = {code,    point->live, redzone_slot(&plan->zone, state, SCRATCH_MOST - 1),
+                          X86_RSP, 8,           FALSE};
+    if (state->base == CFI_RSP || state->base == CFI_RBP) {
+        described.moves = state->base == CFI_RSP;
+        described.frame = described.moves ? X86_RSP : X86_RBP;
+        described.cfa = state->offset;
+    } else if (state->expression) {
+        described.frame = X86_RBP;
+        described.cfa = 16;
+    }
+    return described;
+}
+
+static void note_entry_frames(Plan *plan)
+{
+    for (guint i = 0; i < plan->points->len; i++) {
+        const Point *point = PA_AT(plan->points, Point, i);
+        X86Point at = describe(plan, point, NULL);
+        for (guint s = 0; s < point->steps->len; s++) {
+            const Step *step = PA_AT(point->steps, Step, s);
+            if (step->kind != STEP_ENTER)
+                continue;
+            X86Part *part = &plan->parts[step->region];
+            part->frame = part->cfa == G_MAXINT || part->frame == at.frame ? at.frame : X86_NONE;
+            part->cfa = MIN(part->cfa, at.cfa);
+        }
+    }
+}
+
+static void write_tail(const Plan *plan, GString *code, const CodeInsn *jump)
+{
+    const TextLine *line = TEXT_LINE(plan->function->layout->text, jump->last_line);
+    TextSlice operand = line->arguments;
+    if (!text_starts(line->word, "jmp"))
+        text_next_token(&operand); /* the mnemonic, after a prefix */
+    g_autofree char *text = g_strstrip(g_strndup(operand.start, operand.length));
+    gboolean direct = strcmp(jump->is.operands, "rel") == 0;
+    probe_tail(code, direct ? NULL : text + (text[0] == '*'), plan->function->layout->text->intel);
+}
+
+static void write_step(Writer *writer, const X86Point *at, const Step *step)
+{
+    const X86Part *part = &writer->plan->parts[MAX(step->region, 0)];
+    switch (step->kind) {
+    case STEP_CALL:
+        probe_call(&writer->probes, at->code);
+        break;
+    case STEP_UNWOUND:
+        probe_unwound(&writer->probes, at, step->amount);
+        break;
+    case STEP_LEAVE:
+        probe_leave(&writer->probes, at, part, &step->exit);
+        break;
+    case STEP_WAY:
+        probe_way(at, step->amount != 0);
+        break;
+    case STEP_TRIP:
+    case STEP_FIRST_TRIP:
+        probe_trip(&writer->probes, at, part, step->amount);
+        break;
+    case STEP_ENTER:
+        probe_enter(&writer->probes, at, part);
+        break;
+    case STEP_RETURN:
+        probe_return(at->code);
+        break;
+    case STEP_TAIL:
+        write_tail(writer->plan, at->code, CODE_INSN(writer->plan->function, step->amount));
+        break;
+    }
+}
+
+static void write_steps(Writer *writer, const Point *point, GString *code)
+{
+    Annex *annex = &writer->annexes[point->fragment];
+    X86Point at = describe(writer->plan, point, code);
+    const CfiState *state =
+        state_at(writer->plan, point->kind == POINT_RETURN ? point->line - 1 : point->line);
+    cfi_restate(annex->stubs, annex->after_stubs, state);
+    annex->after_stubs = state;
+    writer->probes.stubs = annex->stubs;
+    for (guint i = 0; i < point->steps->len; i++) {
+        X86Point now = at;
+        /* A register that is dead to the program may still tell a later probe how far a loop went. */
+        for (guint later = i + 1; later < point->steps->len; later++) {
+            const Step *step = PA_AT(point->steps, Step, later);
+            now.live |= step->exit.reg == X86_NONE ? 0 : X86_BIT(step->exit.reg);
+            now.live |= step->kind == STEP_ENTER ? probe_registers(&writer->plan->parts[step->region]) : 0;
+        }
+        write_step(writer, &now, PA_AT(point->steps, Step, i));
+    }
+}
+
+/* A tail call that is timed as a part. Its arguments are all in registers, so the stack only needs aligning.
+ */
+static void write_call_and_return(Writer *writer, const Point *point, GString *code)
+{
+    const TextLine *jump = TEXT_LINE(writer->plan->function->layout->text, point->line - 1);
+    edits_insert(writer->edits, point->line - 1, "\tleaq -8(%rsp),%rsp\n\t.cfi_def_cfa_offset 16\n");
+    edits_replace(writer->edits, point->line - 1, jump->word, "call");
+    g_string_append(code, "\tleaq 8(%rsp),%rsp\n\t.cfi_def_cfa_offset 8\n");
+    write_steps(writer, point, code);
+    g_string_append(code, "\tret\n");
+}
+
+/* Writes the points that stand before a line. Returns whether there were any. */
+static gboolean write_points_to(Writer *writer, guint line)
+{
+    const GArray *points = writer->plan->points;
+    guint first = writer->next;
+    for (; writer->next < points->len; writer->next++) {
+        const Point *point = PA_AT(points, Point, writer->next);
+        if (point->kind == POINT_DETOUR || point->line > line)
+            break;
+        g_autoptr(GString) code = g_string_new(NULL);
+        if (point->kind == POINT_RETURN) {
+            write_call_and_return(writer, point, code);
+        } else {
+            tables_cut(writer->tables, code, point->fragment, point->region, -1);
+            write_steps(writer, point, code);
+        }
+        edits_insert(writer->edits, point->line, code->str);
+    }
+    return writer->next > first;
+}
+
+static void cut(Writer *writer, guint line, guint fragment, gint record, gint instruction)
+{
+    g_autoptr(GString) label = g_string_new(NULL);
+    tables_cut(writer->tables, label, fragment, record, instruction);
+    edits_insert(writer->edits, line, label->str);
+}
+
+/* A span ends wherever the next instruction may not follow at the distance that the trial object showed. */
+static void write_in_line(Writer *writer)
+{
+    const CodeFunction *function = writer->plan->function;
+    const RegionInsn *origins = writer->plan->regions->insns;
+    gint listed = 0;
+    for (guint i = 0; i < function->insns->len; i++) {
+        const CodeInsn *insn = CODE_INSN(function, i);
+        gint region = origins[i].region;
+        gboolean broken = write_points_to(writer, insn->line) || !i || insn[-1].block != insn->block;
+        if (region >= 0 ? broken || region != origins[i - 1].region : broken || origins[i - 1].region >= 0)
+            cut(writer, insn->line, insn->fragment, region, listed);
+        listed += region >= 0;
+    }
+    write_points_to(writer, G_MAXUINT);
+}
+
+/* Points a jump, or the entries of its table, at `label`. Returns what they named. */
+static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *label)
+{
+    const CodeFunction *function = writer->plan->function;
+    const CodeLayout *layout = function->layout;
+    guint line = layout_last_insn(function, edge->from)->last_line;
+    TextSlice target = TEXT_LINE(layout->text, line)->arguments;
+    if (edge->kind == CODE_EDGE_JUMPS) {
+        edits_replace(writer->edits, line, target, label);
+        return target;
+    }
+    for (guint entry = edge->table + 1, end = labels_table_end(layout->text, edge->table); entry < end;
+         entry++) {
+        TextSlice rest = TEXT_LINE(layout->text, entry)->arguments;
+        TextSlice name = text_next_token(&rest);
+        if (layout_block_at(function, (guint)labels_find(layout->labels, name)) == (gint)edge->to) {
+            edits_replace(writer->edits, entry, name, label);
+            target = name;
+        }
+    }
+    return target;
+}
+
+static void write_detour(Writer *writer, const Point *point)
+{
+    Annex *annex = &writer->annexes[point->fragment];
+    const CfiState *state = state_at(writer->plan, point->line);
+    g_autofree char *label =
+        g_strdup_printf(".Lpa%u_edge%u", writer->probes.function, writer->probes.labels++);
+    TextSlice target = redirect(writer, point->edge, label);
+    tables_cut(writer->tables, annex->detours, point->fragment, point->region, -1);
+    cfi_restate(annex->detours, annex->after_detours, state);
+    annex->after_detours = state;
+    g_string_append_printf(annex->detours, "%s:\n%s", label,
+                           point->edge->kind == CODE_EDGE_TABLE ? "\tendbr64\n" : "");
+    write_steps(writer, point, annex->detours);
+    g_string_append_printf(annex->detours, "\tjmp %.*s\n", (int)target.length, target.start);
+}
+
+static void open_annexes(Writer *writer)
+{
+    const CodeFunction *function = writer->plan->function;
+    const GArray *fragments = function->layout->body->fragments;
+    writer->annexes = g_new0(Annex, fragments->len);
+    for (guint f = 0; f < fragments->len; f++)
+        writer->annexes[f].line = PA_AT(fragments, BodyFragment, f)->first + 1;
+    for (guint i = 0; i < function->insns->len; i++) {
+        const CodeInsn *insn = CODE_INSN(function, i);
+        if (i + 1 == function->insns->len || insn[1].fragment != insn->fragment)
+            writer->annexes[insn->fragment].line = layout_line_after(function, insn);
+    }
+    for (guint f = 0; f < fragments->len; f++) {
+        Annex *annex = &writer->annexes[f];
+        const CfiState *state = state_at(writer->plan, annex->line);
+        *annex = (Annex){annex->line, g_string_new(NULL), g_string_new(NULL), state, state, state};
+        cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, -1, -1);
+    }
+}
+
+static void close_annexes(Writer *writer)
+{
+    const GArray *fragments = writer->plan->function->layout->body->fragments;
+    for (guint f = 0; f < fragments->len; f++) {
+        Annex *annex = &writer->annexes[f];
+        tables_cut(writer->tables, annex->detours, f, -1, -1);
+        cfi_restate(annex->detours, annex->after_detours, annex->at_line);
+        tables_cut(writer->tables, annex->stubs, f, -1, -1);
+        edits_insert(writer->edits, annex->line, annex->detours->str);
+        edits_insert(writer->edits, annex->line, annex->stubs->str);
+        g_string_free(annex->detours, TRUE);
+        g_string_free(annex->stubs, TRUE);
+    }
+    g_autoptr(GString) tables = g_string_new(NULL);
+    tables_write(writer->tables, tables, writer->plan->regions->regions->len, writer->probes.sites->str);
+    edits_insert(writer->edits, writer->annexes[0].line, tables->str);
+    g_free(writer->annexes);
+}
+
+gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *regions, guint index,
+                        LivenessConvention convention)
+{
+    gboolean unprobed;
+    g_autoptr(Plan) plan = plan_new(function, regions, convention, &unprobed);
+    counting_choose(plan);
+    points_find(plan);
+    note_entry_frames(plan);
+    for (guint i = 0; i < regions->regions->len; i++) {
+        PaPart *part = &PLAN_REGION(plan, i)->part;
+        if (part->twin >= 0 && (guint)part->twin < i) {
+            part->step = PLAN_REGION(plan, part->twin)->part.step;
+            part->bias = PLAN_REGION(plan, part->twin)->part.bias;
+        }
+    }
+    g_autoptr(Tables) tables = tables_new(index, function->layout->body->fragments->len);
+    g_autoptr(GString) sites = g_string_new(NULL);
+    Writer writer = {plan, edits, tables, {.function = index, .sites = sites}, NULL, 0};
+    open_annexes(&writer);
+    write_in_line(&writer);
+    for (; writer.next < plan->points->len; writer.next++)
+        write_detour(&writer, PA_AT(plan->points, Point, writer.next));
+    close_annexes(&writer);
+    return !unprobed;
+}

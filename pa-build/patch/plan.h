@@ -1,0 +1,94 @@
+/* What the passes of patch/ share about one function. */
+#ifndef PA_PATCH_PLAN_H
+#define PA_PATCH_PLAN_H
+
+#include "code/induction.h"
+#include "code/liveness.h"
+#include "origin/origin.h"
+#include "patch/redzone.h"
+#include "x86/probe.h"
+
+/* What probes keep for the length of an object loop, those of the loops around it included. */
+typedef struct {
+    gint region; /* the probed part that the loop is; or -1 */
+    X86Hold base;
+    X86Set held;
+    guint slots;
+    Induction *induction; /* if its trips are counted that way */
+} PlanLoop;
+
+/* The probes of one point go in this order. */
+typedef enum {
+    STEP_CALL,
+    STEP_UNWOUND,
+    STEP_LEAVE,
+    STEP_WAY,
+    STEP_TRIP,
+    STEP_ENTER,
+    STEP_FIRST_TRIP, /* of a loop that may have been entered at the same point */
+    STEP_RETURN,
+    STEP_TAIL,
+} StepKind;
+
+/* One probe. */
+typedef struct {
+    StepKind kind;
+    gint region;
+    guint amount; /* trips, a depth, the instruction of a tail call, or whether the way is the second */
+    X86Exit exit;
+} Step;
+
+/* When several points fall on one line of the text, they go in this order. */
+typedef enum {
+    POINT_RETURN, /* after a tail call that becomes a call */
+    POINT_ON_ARRIVAL_AT_ENDBR,
+    POINT_AT_ENDBR,
+    POINT_AFTER,
+    POINT_ON_ARRIVAL,
+    POINT_BEFORE,
+    POINT_ON_DEPARTURE,
+    POINT_DETOUR, /* out of line, on the way of a jump that is redirected */
+} PointKind;
+
+/* A place for probes. */
+typedef struct {
+    PointKind kind;
+    guint line; /* the probes stand before it; for a detour, it is the jump */
+    guint fragment;
+    const CodeEdge *edge; /* of a detour */
+    X86Set live;
+    gint region; /* the part that its time goes to; or -1 */
+    GArray *steps;
+} Point;
+
+typedef struct {
+    const CodeFunction *function;
+    Regions *regions;
+    Liveness *liveness;
+    RedZone zone;
+    guint *arrivals; /* by block: the number of ways into it */
+    guint *tests;    /* by block: 1 + the object loop whose condition is all that it does; or 0 */
+    gint *borders;   /* by instruction: the innermost call part or plain block that holds it; or -1 */
+    X86Part *parts;  /* by region */
+    PlanLoop *loops; /* by object loop */
+    GArray *points;  /* Point */
+} Plan;
+
+#define PLAN_REGION(plan, index) PA_AT((plan)->regions->regions, Region, index)
+
+/* Decides which regions can be probed. One that cannot loses `probed`, and `*unprobed` is set. */
+Plan *plan_new(const CodeFunction *function, Regions *regions, LivenessConvention convention,
+               gboolean *unprobed);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Whether code can be put on an edge so that no other way runs it. */
+gboolean plan_can_split(const Plan *plan, const CodeEdge *edge);
+
+/* The call part or plain block around a region, without the region itself; or -1. */
+gint plan_border_above(const Plan *plan, gint region);
+
+/* The innermost object loop that holds both blocks; or -1. */
+gint plan_common_loop(const Plan *plan, guint one, guint other);
+
+#endif

@@ -1,0 +1,13 @@
+/* Finds where control crosses the border of a part or begins a trip, and a place for probes at each. */
+#ifndef PA_PATCH_POINTS_H
+#define PA_PATCH_POINTS_H
+
+#include "patch/plan.h"
+
+/* Fills in the plan's points, in the order of the text; detours come last. */
+void points_find(Plan *plan);
+
+/* Whether an instruction is a tail call that is a timed part, and so has to become a call and a return. */
+gboolean points_needs_return(const Plan *plan, guint insn);
+
+#endif

@@ -1,0 +1,277 @@
+#include "x86/probe.h"
+
+#include <stddef.h>
+
+#define Q(reg) scratch_name(reg, 64)
+#define FIELD(part, field) ((part)->record * PA_RECORD_SIZE + (guint)offsetof(PaRecordFront, field))
+
+G_GNUC_PRINTF(2, 3) static void emit(GString *code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_c(code, '\t');
+    g_string_append_vprintf(code, format, arguments);
+    g_string_append_c(code, '\n');
+    va_end(arguments);
+}
+
+static X86Set bit_of(gint reg)
+{
+    return reg == X86_NONE ? 0 : X86_BIT(reg);
+}
+
+static gboolean is_held(X86Hold hold)
+{
+    return hold.reg != X86_NONE || hold.slot;
+}
+
+X86Set probe_registers(const X86Part *part)
+{
+    return bit_of(part->outer.reg) | bit_of(part->base.reg) | bit_of(part->reg) | bit_of(part->start.reg);
+}
+
+static guint add_site(X86Probes *probes, PaSite site)
+{
+    guint label = probes->labels++;
+    g_string_append_printf(probes->sites,
+                           ".Lpa%u_site%u:\n\t.long .Lpa%u_code-.\n\t.short %u,%u\n\t.byte "
+                           "%u,%u,%u,%u\n\t.long %d\n\t.short %u,%u\n",
+                           probes->function, label, probes->function, site.record, site.depth, site.kind,
+                           site.exit, site.base, site.frame, site.cfa, site.skip, site.twin);
+    return label;
+}
+
+static void call_runtime(X86Probes *probes, const X86Point *point, GString *code, gint skip, PaSite site)
+{
+    site.frame = (guint8)point->frame;
+    site.cfa = point->cfa;
+    site.skip = (guint16)(skip + X86_RED_ZONE);
+    emit(code, "leaq -128(%%rsp),%%rsp");
+    scratch_tell_skip(point, code, site.skip);
+    emit(code, "call *pa_slow@GOTPCREL(%%rip)");
+    emit(code, "nopl .Lpa%u_site%u(%%rip)", probes->function, add_site(probes, site));
+    emit(code, "leaq 128(%%rsp),%%rsp");
+    scratch_tell_skip(point, code, skip);
+}
+
+static void branch_to_slow(X86Probes *probes, const X86Scratch *scratch, const char *jump,
+                           const X86Part *part, PaSiteKind kind, gint base)
+{
+    const X86Point *point = scratch->point;
+    guint function = probes->function, label = probes->labels;
+    g_string_append_printf(point->code, "\t%s .Lpa%u_slow%u\n.Lpa%u_back%u:\n", jump, function, label,
+                           function, label);
+    g_string_append_printf(probes->stubs, ".Lpa%u_slow%u:\n", function, label);
+    if (scratch->skip)
+        scratch_tell_skip(point, probes->stubs, scratch->skip);
+    call_runtime(probes, point, probes->stubs, scratch->skip,
+                 (PaSite){.record = (guint16)part->record,
+                          .depth = (guint16)part->depth,
+                          .kind = (guint8)kind,
+                          .exit = (guint8)part->exit,
+                          .base = (guint8)base,
+                          .twin = (guint16)part->twin});
+    emit(probes->stubs, "jmp .Lpa%u_back%u", function, label);
+    if (scratch->skip)
+        scratch_tell_skip(point, probes->stubs, 0);
+}
+
+static void fetch(const X86Scratch *scratch, X86Hold hold, gint into)
+{
+    if (hold.reg == X86_NONE)
+        emit(scratch->point->code, "movq %d(%%rsp),%s", hold.slot + scratch->skip, Q(into));
+    else if (hold.reg != into)
+        emit(scratch->point->code, "movq %s,%s", Q(hold.reg), Q(into));
+}
+
+static void keep(const X86Scratch *scratch, gint from, X86Hold hold)
+{
+    if (hold.slot)
+        emit(scratch->point->code, "movq %s,%d(%%rsp)", Q(from), hold.slot + scratch->skip);
+    else if (hold.reg != X86_NONE && hold.reg != from)
+        emit(scratch->point->code, "movq %s,%s", Q(from), Q(hold.reg));
+}
+
+/* Works out a part's R. A twin takes one scratch register for that. */
+static void compute_base(const X86Probes *probes, X86Scratch *scratch, const X86Part *part, gint into)
+{
+    GString *code = scratch->point->code;
+    gint offset = part->twin ? scratch_take(scratch) : into;
+    if (part->twin || !is_held(part->outer))
+        emit(code, "movq pa_thread@gottpoff(%%rip),%s", Q(offset));
+    if (is_held(part->outer)) {
+        fetch(scratch, part->outer, into);
+    } else {
+        emit(code, "movq %%fs:(%s),%s", Q(offset), Q(into));
+        emit(code, "addq .Lpa%u_word(%%rip),%s", probes->function, Q(into));
+    }
+    if (part->twin)
+        emit(code, "addq %%fs:%zu(%s),%s", offsetof(PaThreadWords, way), Q(offset), Q(into));
+}
+
+/* How many scratch registers it takes to get at the R of a part that is running. */
+static guint base_needs(const X86Part *part)
+{
+    return part->base.reg != X86_NONE ? 0 : part->twin && !part->base.slot ? 2 : 1;
+}
+
+static gint reach_base(const X86Probes *probes, X86Scratch *scratch, const X86Part *part)
+{
+    gint base = part->base.reg != X86_NONE ? part->base.reg : scratch_take(scratch);
+    if (is_held(part->base))
+        fetch(scratch, part->base, base);
+    else
+        compute_base(probes, scratch, part, base);
+    return base;
+}
+
+void probe_enter(X86Probes *probes, const X86Point *point, const X86Part *part)
+{
+    X86Scratch scratch =
+        scratch_open(point, (part->base.reg == X86_NONE) + (part->twin ? 1 : 0), probe_registers(part), TRUE);
+    gint base = part->base.reg != X86_NONE ? part->base.reg : scratch_take(&scratch);
+    compute_base(probes, &scratch, part, base);
+    emit(point->code, "subq $1,%u(%s)", FIELD(part, down), Q(base));
+    branch_to_slow(probes, &scratch, "js", part, PA_SITE_ENTER, base);
+    if (part->base.slot != part->outer.slot)
+        keep(&scratch, base, part->base);
+    if (part->counting == X86_BY_REGISTER)
+        emit(point->code, "xorl %s,%s", scratch_name(part->reg, 32), scratch_name(part->reg, 32));
+    else if (part->counting == X86_BY_INDUCTION && is_held(part->start))
+        keep(&scratch, part->reg, part->start);
+    else if (part->counting == X86_BY_INDUCTION && !part->knows_start)
+        emit(point->code, "movq %s,%u(%s)", Q(part->reg), FIELD(part, mark), Q(base));
+    scratch_close(&scratch);
+}
+
+void probe_trip(X86Probes *probes, const X86Point *point, const X86Part *part, guint trips)
+{
+    if (part->counting == X86_BY_REGISTER) {
+        emit(point->code, "leaq %u(%s),%s", trips, Q(part->reg), Q(part->reg));
+        return;
+    }
+    X86Scratch scratch = scratch_open(point, base_needs(part), probe_registers(part), TRUE);
+    gint base = reach_base(probes, &scratch, part);
+    if (part->counting == X86_BY_TICKS) {
+        emit(point->code, "subq $%u,%u(%s)", trips, FIELD(part, ticks), Q(base));
+        branch_to_slow(probes, &scratch, "js", part, PA_SITE_TICK, base);
+    } else {
+        emit(point->code, "addq $%u,%u(%s)", trips, FIELD(part, sum), Q(base));
+    }
+    scratch_close(&scratch);
+}
+
+static gint64 constant_part(const X86Part *part, const X86Exit *exit)
+{
+    return exit->adjust - (part->knows_start ? part->start_value : 0);
+}
+
+static gboolean distance_needs_register(const X86Part *part, const X86Exit *exit)
+{
+    if (part->counting != X86_BY_INDUCTION)
+        return FALSE;
+    return part->knows_start ? part->bits == 32 || constant_part(part, exit) : part->start.reg == X86_NONE;
+}
+
+/* Adds the distance that the induction register went, which sets the sign flag if the entry is timed. */
+static void add_distance(X86Scratch *scratch, const X86Part *part, const X86Exit *exit, gint base, gint spare)
+{
+    GString *code = scratch->point->code;
+    char suffix = part->bits == 64 ? 'q' : 'l';
+    gint64 constant = constant_part(part, exit);
+    gint value = spare != X86_NONE ? spare : part->knows_start ? exit->reg : part->start.reg;
+    const char *name = scratch_name(value, part->bits);
+    gboolean negated = part->knows_start == (part->step < 0);
+    if (part->knows_start && spare != X86_NONE) {
+        emit(code, "lea%c %" G_GINT64_FORMAT "(%s),%s", suffix, constant, Q(exit->reg), name);
+    } else if (!part->knows_start) {
+        if (is_held(part->start))
+            fetch(scratch, part->start, value);
+        else
+            emit(code, "movq %u(%s),%s", FIELD(part, mark), Q(base), Q(value));
+        emit(code, "sub%c %s,%s", suffix, scratch_name(exit->reg, part->bits), name);
+        if (constant)
+            emit(code, "sub%c $%" G_GINT64_FORMAT ",%s", suffix, constant, name);
+    }
+    if (negated && part->bits == 32)
+        emit(code, "negl %s", name);
+    if (exit->extra)
+        emit(code, "addq $%" G_GINT64_FORMAT ",%s", exit->extra, Q(value));
+    emit(code, "%s %s,%u(%s)", negated && part->bits == 64 ? "subq" : "addq", Q(value), FIELD(part, sum),
+         Q(base));
+}
+
+/* A deeper call of the same function has a lower frame, and so passes by. That test needs this frame to stand
+ * no lower than it did on entry; where it may, any timed entry of the part leads to the slow path. */
+static const char *test_mark(const X86Scratch *scratch, const X86Part *part, gint base)
+{
+    const X86Point *point = scratch->point;
+    if (point->frame == part->frame && point->cfa <= part->cfa &&
+        (!scratch->skip || point->frame != X86_RSP)) {
+        emit(point->code, "cmpq %u(%s),%s", FIELD(part, mark), Q(base), Q(point->frame));
+        return "jae";
+    }
+    emit(point->code, "cmpq $-1,%u(%s)", FIELD(part, mark), Q(base));
+    return "jne";
+}
+
+void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, const X86Exit *exit)
+{
+    gboolean needs_spare = distance_needs_register(part, exit);
+    guint count = MIN(base_needs(part) + (needs_spare ? 1 : 0), SCRATCH_MOST);
+    X86Scratch scratch = scratch_open(point, count, probe_registers(part) | bit_of(exit->reg), TRUE);
+    gint base = reach_base(probes, &scratch, part);
+    const char *jump = "js";
+    if (part->exit == PA_EXIT_MARK)
+        jump = test_mark(&scratch, part, base);
+    else if (part->counting == X86_BY_INDUCTION)
+        add_distance(&scratch, part, exit, base, needs_spare ? scratch.registers[count - 1] : X86_NONE);
+    else if (part->counting == X86_BY_REGISTER)
+        emit(point->code, "addq %s,%u(%s)", Q(part->reg), FIELD(part, sum), Q(base));
+    else
+        emit(point->code, "cmpq $0,%u(%s)", FIELD(part, sum), Q(base));
+    branch_to_slow(probes, &scratch, jump, part, PA_SITE_LEAVE, base);
+    scratch_close(&scratch);
+}
+
+void probe_way(const X86Point *point, gboolean second)
+{
+    X86Scratch scratch = scratch_open(point, 1, 0, FALSE);
+    const char *offset = Q(scratch_take(&scratch));
+    emit(point->code, "movq pa_thread@gottpoff(%%rip),%s", offset);
+    emit(point->code, "movq $%d,%%fs:%zu(%s)", second ? PA_RECORD_SIZE : 0, offsetof(PaThreadWords, way),
+         offset);
+    scratch_close(&scratch);
+}
+
+void probe_unwound(X86Probes *probes, const X86Point *point, guint depth)
+{
+    X86Scratch scratch = scratch_open(point, 0, 0, TRUE);
+    call_runtime(probes, point, point->code, scratch.skip,
+                 (PaSite){.depth = (guint16)depth, .kind = PA_SITE_UNWOUND, .base = PA_NO_REGISTER});
+    scratch_close(&scratch);
+}
+
+void probe_call(X86Probes *probes, GString *code)
+{
+    PaSite site = {
+        .kind = PA_SITE_ENTER, .exit = PA_EXIT_MARK, .base = PA_NO_REGISTER, .frame = PA_RSP, .cfa = 8};
+    emit(code, "call *pa_call@GOTPCREL(%%rip)");
+    emit(code, "nopl .Lpa%u_site%u(%%rip)", probes->function, add_site(probes, site));
+}
+
+void probe_return(GString *code)
+{
+    emit(code, "call *pa_return@GOTPCREL(%%rip)");
+}
+
+void probe_tail(GString *code, const char *target, gboolean intel)
+{
+    if (target && intel)
+        emit(code, ".intel_syntax noprefix\n\tpush %s\n\t.att_syntax", target);
+    else
+        emit(code, "pushq %s", target ? target : "$0");
+    emit(code, ".cfi_def_cfa_offset 16");
+    emit(code, "call *pa_tail@GOTPCREL(%%rip)");
+    emit(code, ".cfi_def_cfa_offset 8");
+}

@@ -1,0 +1,79 @@
+#include "x86/scratch.h"
+
+const char *scratch_name(gint reg, guint bits)
+{
+    static const char *const names[][X86_REGISTERS] = {
+        {"%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8d", "%r9d", "%r10d", "%r11d",
+         "%r12d", "%r13d", "%r14d", "%r15d"},
+        {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", "%r12",
+         "%r13", "%r14", "%r15"}};
+    return names[bits == 64][reg];
+}
+
+void scratch_tell_skip(const X86Point *point, GString *code, gint skip)
+{
+    if (point->moves)
+        g_string_append_printf(code, "\t.cfi_def_cfa_offset %d\n", point->cfa + skip);
+}
+
+static void move_stack(X86Scratch *scratch, const char *instruction, const char *operands, gint down)
+{
+    scratch->skip += down;
+    g_string_append_printf(scratch->point->code, "\t%s %s\n", instruction, operands);
+    scratch_tell_skip(scratch->point, scratch->point->code, scratch->skip);
+}
+
+static guint pick(X86Scratch *scratch, guint count, X86Set from)
+{
+    guint picked = 0;
+    for (gint reg = 0; reg < X86_REGISTERS && scratch->count < count; reg++) {
+        if (from & X86_BIT(reg)) {
+            scratch->registers[scratch->count++] = reg;
+            picked++;
+        }
+    }
+    return picked;
+}
+
+/* Only caller-saved registers are borrowed, since an unwinder does not look for those. */
+X86Scratch scratch_open(const X86Point *point, guint count, X86Set used, gboolean flags)
+{
+    X86Scratch scratch = {.point = point, .flags = flags && point->live & X86_FLAGS};
+    pick(&scratch, count, X86_GENERAL & ~point->live & ~used);
+    scratch.borrowed = pick(&scratch, count, X86_CALLER_SAVED & point->live & ~used);
+    g_assert(scratch.count == count);
+    if (scratch.flags || (scratch.borrowed && !point->slot))
+        move_stack(&scratch, "leaq", "-128(%rsp),%rsp", X86_RED_ZONE);
+    if (scratch.flags)
+        move_stack(&scratch, "pushfq", "", 8);
+    for (guint i = count - scratch.borrowed; i < count; i++) {
+        const char *name = scratch_name(scratch.registers[i], 64);
+        if (scratch.skip)
+            move_stack(&scratch, "pushq", name, 8);
+        else
+            g_string_append_printf(point->code, "\tmovq %s,%d(%%rsp)\n", name, point->slot + 8 * (gint)i);
+    }
+    return scratch;
+}
+
+gint scratch_take(X86Scratch *scratch)
+{
+    g_assert(scratch->taken < scratch->count);
+    return scratch->registers[scratch->taken++];
+}
+
+void scratch_close(X86Scratch *scratch)
+{
+    const X86Point *point = scratch->point;
+    for (guint i = scratch->count; i-- > scratch->count - scratch->borrowed;) {
+        const char *name = scratch_name(scratch->registers[i], 64);
+        if (scratch->skip)
+            move_stack(scratch, "popq", name, -8);
+        else
+            g_string_append_printf(point->code, "\tmovq %d(%%rsp),%s\n", point->slot + 8 * (gint)i, name);
+    }
+    if (scratch->flags)
+        move_stack(scratch, "popfq", "", -8);
+    if (scratch->skip)
+        move_stack(scratch, "leaq", "128(%rsp),%rsp", -X86_RED_ZONE);
+}
