@@ -11,6 +11,6 @@ include pa-build/patch/local.mk
 include pa-build/unit/local.mk
 include pa-build/driver/local.mk
 
-#bin_PROGRAMS += pa-build/pa-build
-#pa_build_pa_build_SOURCES = pa-build/main.c
-#pa_build_pa_build_LDADD = libbuild.a libformat.a $(GLIB_LIBS) $(DW_LIBS) $(YAML_LIBS) $(ZYDIS_LIBS) $(CSV_LIBS) $(IBERTY_LIBS)
+bin_PROGRAMS += pa-build/pa-build
+pa_build_pa_build_SOURCES = pa-build/main.c
+pa_build_pa_build_LDADD = libbuild.a libformat.a $(GLIB_LIBS) $(DW_LIBS) $(YAML_LIBS) $(ZYDIS_LIBS) $(CSV_LIBS) $(IBERTY_LIBS)

@@ -53,7 +53,7 @@ static const char *text_of(const CodeFunction *function, const CodeInsn *insn)
         return g_intern_static_string("(inline assembly)");
     g_snprintf(text, sizeof text, "%.*s %.*s", (int)line->word.length, line->word.start,
                (int)line->arguments.length, line->arguments.start);
-    return g_intern_string(g_strchomp(text));
+    return record_keep(g_strchomp(text));
 }
 
 static GArray *list_instructions(const CodeFunction *function, const Regions *regions, guint first_part)
