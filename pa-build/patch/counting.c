@@ -12,9 +12,9 @@ typedef struct {
     gboolean unsplit; /* some exit cannot have code of its own */
 } Border;
 
-static Border *find_borders(const Plan *plan)
+static Border *find_borders(const Scheme *scheme)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     const FlowLoops *loops = function->loops;
     Border *borders = g_new0(Border, loops->count + 1);
     for (guint loop = 0; loop < loops->count; loop++)
@@ -22,10 +22,10 @@ static Border *find_borders(const Plan *plan)
                                  g_array_new(FALSE, FALSE, sizeof(guint)), FALSE};
     for (guint i = 0; i < function->layout->edges->len; i++) {
         const CodeEdge *edge = CODE_EDGE(function, i);
-        gint common = plan_common_loop(plan, edge->from, edge->to);
+        gint common = scheme_common_loop(scheme, edge->from, edge->to);
         for (gint loop = loops->innermost[edge->from]; loop != common; loop = loops->loops[loop].parent) {
             g_array_append_val(borders[loop].exits, edge->from);
-            borders[loop].unsplit |= !plan_can_split(plan, edge);
+            borders[loop].unsplit |= !scheme_can_split(scheme, edge);
         }
         for (gint loop = loops->innermost[edge->to]; loop != common; loop = loops->loops[loop].parent)
             g_array_append_val(borders[loop].entries, edge->from);
@@ -56,10 +56,10 @@ static gboolean is_passed_on_every_trip(const CodeFunction *function, guint loop
 
 /* A 32-bit register tells the trips only if it cannot go round more than once. It cannot if it is what ends
  * the loop, unless it can step over the value that it is tested for. */
-static gboolean ends_loop(const Plan *plan, guint loop, const Border *border, const Induction *induction,
+static gboolean ends_loop(const Scheme *scheme, guint loop, const Border *border, const Induction *induction,
                           gint reg)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     guint64 step = (guint64)ABS(induction_next(induction, reg).offset);
     for (guint i = 0; i < border->exits->len; i++) {
         guint block = g_array_index(border->exits, guint, i);
@@ -84,9 +84,9 @@ static gboolean ends_loop(const Plan *plan, guint loop, const Border *border, co
 }
 
 /* The constant that a register is given shortly before the end of a block, on the only way there. */
-static gboolean constant_at(const Plan *plan, guint block, gint reg, guint bits, gint64 *value)
+static gboolean constant_at(const Scheme *scheme, guint block, gint reg, guint bits, gint64 *value)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     for (guint looked = 0; looked < BLOCKS_TO_LOOK_BACK; looked++) {
         const CodeBlock *found = CODE_BLOCK(function, block);
         for (guint i = found->first + found->count; i-- > found->first;) {
@@ -98,18 +98,18 @@ static gboolean constant_at(const Plan *plan, guint block, gint reg, guint bits,
                    *value > -LARGEST_CONSTANT && *value < LARGEST_CONSTANT &&
                    (*value >= 0 || is->sum.bits >= bits);
         }
-        if (plan->arrivals[block] != 1 || !function->graph->predecessors[block].count)
+        if (scheme->arrivals[block] != 1 || !function->graph->predecessors[block].count)
             break;
         block = function->graph->predecessors[block].nodes[0];
     }
     return FALSE;
 }
 
-static gboolean find_start(const Plan *plan, const Border *border, X86Part *part)
+static gboolean find_start(const Scheme *scheme, const Border *border, X86Part *part)
 {
     for (guint i = 0; i < border->entries->len; i++) {
         gint64 value;
-        if (!constant_at(plan, g_array_index(border->entries, guint, i), part->reg, part->bits, &value) ||
+        if (!constant_at(scheme, g_array_index(border->entries, guint, i), part->reg, part->bits, &value) ||
             (i && value != part->start_value))
             return FALSE;
         part->start_value = value;
@@ -118,7 +118,7 @@ static gboolean find_start(const Plan *plan, const Border *border, X86Part *part
 }
 
 /* Tries a register for counting. Returns how good it is; 0 if it will not do. */
-static guint try_register(const Plan *plan, guint loop, const Border *border, const Induction *induction,
+static guint try_register(const Scheme *scheme, guint loop, const Border *border, const Induction *induction,
                           X86Part *part)
 {
     if (part->reg == X86_RSP || !induction_step(induction, part->reg, &part->step) || !part->step ||
@@ -132,24 +132,24 @@ static guint try_register(const Plan *plan, guint loop, const Border *border, co
             return 0;
         part->bits = MIN(part->bits, induction_value(induction, block, copy).bits);
     }
-    if (part->bits == 32 && !ends_loop(plan, loop, border, induction, part->reg))
+    if (part->bits == 32 && !ends_loop(scheme, loop, border, induction, part->reg))
         return 0;
     part->counting = X86_BY_INDUCTION;
-    part->knows_start = find_start(plan, border, part);
+    part->knows_start = find_start(scheme, border, part);
     return 1 + (part->bits == 64) + (part->knows_start ? 2 : 0);
 }
 
-static void choose_induction(Plan *plan, guint loop, const Border *border, X86Part *part)
+static void choose_induction(Scheme *scheme, guint loop, const Border *border, X86Part *part)
 {
-    if (plan->function->loops->loops[loop].irreducible)
+    if (scheme->function->loops->loops[loop].irreducible)
         return;
-    g_autoptr(Induction) induction = induction_new(plan->function, loop);
+    g_autoptr(Induction) induction = induction_new(scheme->function, loop);
     X86Part untried = *part;
     guint best = 0;
     for (gint reg = 0; reg < X86_REGISTERS; reg++) {
         X86Part trial = untried;
         trial.reg = reg;
-        guint score = try_register(plan, loop, border, induction, &trial);
+        guint score = try_register(scheme, loop, border, induction, &trial);
         if (score > best) {
             best = score;
             *part = trial;
@@ -157,36 +157,36 @@ static void choose_induction(Plan *plan, guint loop, const Border *border, X86Pa
     }
     if (!best)
         return;
-    plan->loops[loop].induction = g_steal_pointer(&induction);
-    PaPart *stored = &PLAN_REGION(plan, part->record)->part;
+    scheme->loops[loop].induction = g_steal_pointer(&induction);
+    PaPart *stored = &SCHEME_REGION(scheme, part->record)->part;
     stored->step = (guint)ABS(part->step);
     stored->bias = part->bits == 32;
     for (guint i = 0; i < border->exits->len; i++)
-        stored->bias = stored->bias && plan->tests[g_array_index(border->exits, guint, i)] != loop + 1;
+        stored->bias = stored->bias && scheme->tests[g_array_index(border->exits, guint, i)] != loop + 1;
 }
 
-X86Exit counting_exit(const Plan *plan, guint loop, guint block)
+X86Exit counting_exit(const Scheme *scheme, guint loop, guint block)
 {
-    const Induction *induction = plan->loops[loop].induction;
+    const Induction *induction = scheme->loops[loop].induction;
     if (!induction)
         return (X86Exit){X86_NONE, 0, 0};
-    const X86Part *part = &plan->parts[plan->loops[loop].region];
+    const X86Part *part = &scheme->parts[scheme->loops[loop].region];
     gint reg = copy_of(induction, block, part->reg);
     X86Exit exit = {reg, -induction_value(induction, block, reg).offset, 0};
     /* So far, that counts the trips before this one. In 32 bits, this one is added apart: there can be 2^32.
      */
-    if (plan->tests[block] != loop + 1 && part->bits == 64)
+    if (scheme->tests[block] != loop + 1 && part->bits == 64)
         exit.adjust += part->step;
-    else if (plan->tests[block] != loop + 1 && !PLAN_REGION(plan, part->record)->part.bias)
+    else if (scheme->tests[block] != loop + 1 && !SCHEME_REGION(scheme, part->record)->part.bias)
         exit.extra = ABS(part->step);
     return exit;
 }
 
-static X86Hold take_register(const Plan *plan, guint loop)
+static X86Hold take_register(const Scheme *scheme, guint loop)
 {
-    const CodeFunction *function = plan->function;
-    PlanLoop *own = &plan->loops[loop];
-    X86Set free = X86_GENERAL & ~plan->liveness->at_block[function->loops->loops[loop].header] &
+    const CodeFunction *function = scheme->function;
+    SchemeLoop *own = &scheme->loops[loop];
+    X86Set free = X86_GENERAL & ~scheme->liveness->at_block[function->loops->loops[loop].header] &
                   ~function->layout->written[loop] & ~own->held;
     if (!free)
         return X86_NOWHERE;
@@ -195,64 +195,64 @@ static X86Hold take_register(const Plan *plan, guint loop)
     return (X86Hold){reg, 0};
 }
 
-static X86Hold take_slot(const Plan *plan, guint loop)
+static X86Hold take_slot(const Scheme *scheme, guint loop)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     const CodeInsn *inside = layout_last_insn(function, function->loops->loops[loop].header);
     if (!inside || function->layout->written[loop] & X86_BIT(X86_RSP))
         return X86_NOWHERE;
-    return (X86Hold){X86_NONE, redzone_slot(&plan->zone, cfi_at(function->layout->cfi, inside->line),
-                                            SCRATCH_MOST + plan->loops[loop].slots++)};
+    return (X86Hold){X86_NONE, redzone_slot(&scheme->zone, cfi_at(function->layout->cfi, inside->line),
+                                            SCRATCH_MOST + scheme->loops[loop].slots++)};
 }
 
 /* Registers go first to what each trip needs, then to R. An outer loop leaves the rest to the loops inside.
  */
-static void choose_holds(Plan *plan, guint loop, X86Part *part)
+static void choose_holds(Scheme *scheme, guint loop, X86Part *part)
 {
-    PlanLoop *own = &plan->loops[loop];
-    gboolean innermost = plan->function->loops->loops[loop].end == loop + 1;
+    SchemeLoop *own = &scheme->loops[loop];
+    gboolean innermost = scheme->function->loops->loops[loop].end == loop + 1;
     if (part->counting != X86_BY_INDUCTION && innermost) {
-        part->reg = take_register(plan, loop).reg;
+        part->reg = take_register(scheme, loop).reg;
         part->counting = part->reg == X86_NONE ? X86_BY_MEMORY : X86_BY_REGISTER;
     }
     part->outer = own->base;
-    part->base = part->outer.reg != X86_NONE && !part->twin ? part->outer : take_register(plan, loop);
+    part->base = part->outer.reg != X86_NONE && !part->twin ? part->outer : take_register(scheme, loop);
     if (part->base.reg == X86_NONE)
-        part->base = part->outer.slot && !part->twin ? part->outer : take_slot(plan, loop);
+        part->base = part->outer.slot && !part->twin ? part->outer : take_slot(scheme, loop);
     if (!part->twin)
         own->base = part->base;
     if (part->counting != X86_BY_INDUCTION || part->knows_start)
         return;
-    part->start = innermost ? take_register(plan, loop) : X86_NOWHERE;
+    part->start = innermost ? take_register(scheme, loop) : X86_NOWHERE;
     if (part->start.reg == X86_NONE)
-        part->start = take_slot(plan, loop);
+        part->start = take_slot(scheme, loop);
 }
 
-static void choose_for_loop(Plan *plan, guint loop, const Border *border)
+static void choose_for_loop(Scheme *scheme, guint loop, const Border *border)
 {
-    PlanLoop *own = &plan->loops[loop];
-    gint parent = plan->function->loops->loops[loop].parent;
-    PlanLoop around = parent < 0 ? (PlanLoop){.base = X86_NOWHERE} : plan->loops[parent];
-    *own = (PlanLoop){own->region, around.base, around.held, around.slots, NULL};
+    SchemeLoop *own = &scheme->loops[loop];
+    gint parent = scheme->function->loops->loops[loop].parent;
+    SchemeLoop around = parent < 0 ? (SchemeLoop){.base = X86_NOWHERE} : scheme->loops[parent];
+    *own = (SchemeLoop){own->region, around.base, around.held, around.slots, NULL};
     if (own->region < 0)
         return;
-    X86Part *part = &plan->parts[own->region];
-    if (plan->function->layout->calls[loop] || border->unsplit) {
+    X86Part *part = &scheme->parts[own->region];
+    if (scheme->function->layout->calls[loop] || border->unsplit) {
         part->counting = X86_BY_TICKS;
         part->outer = own->base;
         part->base = part->twin ? X86_NOWHERE : own->base;
         return;
     }
     part->exit = PA_EXIT_SUM;
-    choose_induction(plan, loop, border, part);
-    choose_holds(plan, loop, part);
+    choose_induction(scheme, loop, border, part);
+    choose_holds(scheme, loop, part);
 }
 
-void counting_choose(Plan *plan)
+void counting_choose(Scheme *scheme)
 {
-    g_autofree Border *borders = find_borders(plan);
-    for (guint loop = 0; loop < plan->function->loops->count; loop++) {
-        choose_for_loop(plan, loop, &borders[loop]);
+    g_autofree Border *borders = find_borders(scheme);
+    for (guint loop = 0; loop < scheme->function->loops->count; loop++) {
+        choose_for_loop(scheme, loop, &borders[loop]);
         g_array_unref(borders[loop].exits);
         g_array_unref(borders[loop].entries);
     }

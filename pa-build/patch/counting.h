@@ -2,12 +2,12 @@
 #ifndef PA_PATCH_COUNTING_H
 #define PA_PATCH_COUNTING_H
 
-#include "patch/plan.h"
+#include "patch/scheme.h"
 
-/* Fills in the plan's loops and their parts, with `step` and `bias`. */
-void counting_choose(Plan *plan);
+/* Fills in the scheme's loops and their parts, with `step` and `bias`. */
+void counting_choose(Scheme *scheme);
 
 /* What to add when a probed loop is left from one of its blocks. */
-X86Exit counting_exit(const Plan *plan, guint loop, guint block);
+X86Exit counting_exit(const Scheme *scheme, guint loop, guint block);
 
 #endif

@@ -3,8 +3,8 @@ libbuild_a_SOURCES += \
 	pa-build/patch/counting.h \
 	pa-build/patch/patch.c \
 	pa-build/patch/patch.h \
-	pa-build/patch/plan.c \
-	pa-build/patch/plan.h \
+	pa-build/patch/scheme.c \
+	pa-build/patch/scheme.h \
 	pa-build/patch/points.c \
 	pa-build/patch/points.h \
 	pa-build/patch/redzone.c \

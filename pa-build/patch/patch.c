@@ -14,7 +14,7 @@ typedef struct {
 } Annex;
 
 typedef struct {
-    Plan *plan;
+    Scheme *scheme;
     Edits *edits;
     Tables *tables;
     X86Probes probes;
@@ -22,16 +22,16 @@ typedef struct {
     guint next;     /* the first point that is not written yet */
 } Writer;
 
-static const CfiState *state_at(const Plan *plan, guint line)
+static const CfiState *state_at(const Scheme *scheme, guint line)
 {
-    return cfi_at(plan->function->layout->cfi, line);
+    return cfi_at(scheme->function->layout->cfi, line);
 }
 
 /* Where an expression gives the frame address, the stack was realigned and %rbp marks the frame. */
-static X86Point describe(const Plan *plan, const Point *point, GString *code)
+static X86Point describe(const Scheme *scheme, const Point *point, GString *code)
 {
-    const CfiState *state = state_at(plan, point->kind == POINT_RETURN ? point->line - 1 : point->line);
-    X86Point described = {code,    point->live, redzone_slot(&plan->zone, state, SCRATCH_MOST - 1),
+    const CfiState *state = state_at(scheme, point->kind == POINT_RETURN ? point->line - 1 : point->line);
+    X86Point described = {code,    point->live, redzone_slot(&scheme->zone, state, SCRATCH_MOST - 1),
                           X86_RSP, 8,           FALSE};
     if (state->base == CFI_RSP || state->base == CFI_RBP) {
         described.moves = state->base == CFI_RSP;
@@ -44,36 +44,36 @@ static X86Point describe(const Plan *plan, const Point *point, GString *code)
     return described;
 }
 
-static void note_entry_frames(Plan *plan)
+static void note_entry_frames(Scheme *scheme)
 {
-    for (guint i = 0; i < plan->points->len; i++) {
-        const Point *point = PA_AT(plan->points, Point, i);
-        X86Point at = describe(plan, point, NULL);
+    for (guint i = 0; i < scheme->points->len; i++) {
+        const Point *point = PA_AT(scheme->points, Point, i);
+        X86Point at = describe(scheme, point, NULL);
         for (guint s = 0; s < point->steps->len; s++) {
             const Step *step = PA_AT(point->steps, Step, s);
             if (step->kind != STEP_ENTER)
                 continue;
-            X86Part *part = &plan->parts[step->region];
+            X86Part *part = &scheme->parts[step->region];
             part->frame = part->cfa == G_MAXINT || part->frame == at.frame ? at.frame : X86_NONE;
             part->cfa = MIN(part->cfa, at.cfa);
         }
     }
 }
 
-static void write_tail(const Plan *plan, GString *code, const CodeInsn *jump)
+static void write_tail(const Scheme *scheme, GString *code, const CodeInsn *jump)
 {
-    const TextLine *line = TEXT_LINE(plan->function->layout->text, jump->last_line);
+    const TextLine *line = TEXT_LINE(scheme->function->layout->text, jump->last_line);
     TextSlice operand = line->arguments;
     if (!text_starts(line->word, "jmp"))
         text_next_token(&operand); /* the mnemonic, after a prefix */
     g_autofree char *text = g_strstrip(g_strndup(operand.start, operand.length));
     gboolean direct = strcmp(jump->is.operands, "rel") == 0;
-    probe_tail(code, direct ? NULL : text + (text[0] == '*'), plan->function->layout->text->intel);
+    probe_tail(code, direct ? NULL : text + (text[0] == '*'), scheme->function->layout->text->intel);
 }
 
 static void write_step(Writer *writer, const X86Point *at, const Step *step)
 {
-    const X86Part *part = &writer->plan->parts[MAX(step->region, 0)];
+    const X86Part *part = &writer->scheme->parts[MAX(step->region, 0)];
     switch (step->kind) {
     case STEP_CALL:
         probe_call(&writer->probes, at->code);
@@ -98,7 +98,7 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
         probe_return(at->code);
         break;
     case STEP_TAIL:
-        write_tail(writer->plan, at->code, CODE_INSN(writer->plan->function, step->amount));
+        write_tail(writer->scheme, at->code, CODE_INSN(writer->scheme->function, step->amount));
         break;
     }
 }
@@ -106,9 +106,9 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
 static void write_steps(Writer *writer, const Point *point, GString *code)
 {
     Annex *annex = &writer->annexes[point->fragment];
-    X86Point at = describe(writer->plan, point, code);
+    X86Point at = describe(writer->scheme, point, code);
     const CfiState *state =
-        state_at(writer->plan, point->kind == POINT_RETURN ? point->line - 1 : point->line);
+        state_at(writer->scheme, point->kind == POINT_RETURN ? point->line - 1 : point->line);
     cfi_restate(annex->stubs, annex->after_stubs, state);
     annex->after_stubs = state;
     writer->probes.stubs = annex->stubs;
@@ -118,7 +118,7 @@ static void write_steps(Writer *writer, const Point *point, GString *code)
         for (guint later = i + 1; later < point->steps->len; later++) {
             const Step *step = PA_AT(point->steps, Step, later);
             now.live |= step->exit.reg == X86_NONE ? 0 : X86_BIT(step->exit.reg);
-            now.live |= step->kind == STEP_ENTER ? probe_registers(&writer->plan->parts[step->region]) : 0;
+            now.live |= step->kind == STEP_ENTER ? probe_registers(&writer->scheme->parts[step->region]) : 0;
         }
         write_step(writer, &now, PA_AT(point->steps, Step, i));
     }
@@ -128,7 +128,7 @@ static void write_steps(Writer *writer, const Point *point, GString *code)
  */
 static void write_call_and_return(Writer *writer, const Point *point, GString *code)
 {
-    const TextLine *jump = TEXT_LINE(writer->plan->function->layout->text, point->line - 1);
+    const TextLine *jump = TEXT_LINE(writer->scheme->function->layout->text, point->line - 1);
     edits_insert(writer->edits, point->line - 1, "\tleaq -8(%rsp),%rsp\n\t.cfi_def_cfa_offset 16\n");
     edits_replace(writer->edits, point->line - 1, jump->word, "call");
     g_string_append(code, "\tleaq 8(%rsp),%rsp\n\t.cfi_def_cfa_offset 8\n");
@@ -139,7 +139,7 @@ static void write_call_and_return(Writer *writer, const Point *point, GString *c
 /* Writes the points that stand before a line. Returns whether there were any. */
 static gboolean write_points_to(Writer *writer, guint line)
 {
-    const GArray *points = writer->plan->points;
+    const GArray *points = writer->scheme->points;
     guint first = writer->next;
     for (; writer->next < points->len; writer->next++) {
         const Point *point = PA_AT(points, Point, writer->next);
@@ -167,8 +167,8 @@ static void cut(Writer *writer, guint line, guint fragment, gint record, gint in
 /* A span ends wherever the next instruction may not follow at the distance that the trial object showed. */
 static void write_in_line(Writer *writer)
 {
-    const CodeFunction *function = writer->plan->function;
-    const RegionInsn *origins = writer->plan->regions->insns;
+    const CodeFunction *function = writer->scheme->function;
+    const RegionInsn *origins = writer->scheme->regions->insns;
     gint listed = 0;
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
@@ -184,7 +184,7 @@ static void write_in_line(Writer *writer)
 /* Points a jump, or the entries of its table, at `label`. Returns what they named. */
 static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *label)
 {
-    const CodeFunction *function = writer->plan->function;
+    const CodeFunction *function = writer->scheme->function;
     const CodeLayout *layout = function->layout;
     guint line = layout_last_insn(function, edge->from)->last_line;
     TextSlice target = TEXT_LINE(layout->text, line)->arguments;
@@ -207,7 +207,7 @@ static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *labe
 static void write_detour(Writer *writer, const Point *point)
 {
     Annex *annex = &writer->annexes[point->fragment];
-    const CfiState *state = state_at(writer->plan, point->line);
+    const CfiState *state = state_at(writer->scheme, point->line);
     g_autofree char *label =
         g_strdup_printf(".Lpa%u_edge%u", writer->probes.function, writer->probes.labels++);
     TextSlice target = redirect(writer, point->edge, label);
@@ -222,7 +222,7 @@ static void write_detour(Writer *writer, const Point *point)
 
 static void open_annexes(Writer *writer)
 {
-    const CodeFunction *function = writer->plan->function;
+    const CodeFunction *function = writer->scheme->function;
     const GArray *fragments = function->layout->body->fragments;
     writer->annexes = g_new0(Annex, fragments->len);
     for (guint f = 0; f < fragments->len; f++)
@@ -234,7 +234,7 @@ static void open_annexes(Writer *writer)
     }
     for (guint f = 0; f < fragments->len; f++) {
         Annex *annex = &writer->annexes[f];
-        const CfiState *state = state_at(writer->plan, annex->line);
+        const CfiState *state = state_at(writer->scheme, annex->line);
         *annex = (Annex){annex->line, g_string_new(NULL), g_string_new(NULL), state, state, state};
         cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, -1, -1);
     }
@@ -242,7 +242,7 @@ static void open_annexes(Writer *writer)
 
 static void close_annexes(Writer *writer)
 {
-    const GArray *fragments = writer->plan->function->layout->body->fragments;
+    const GArray *fragments = writer->scheme->function->layout->body->fragments;
     for (guint f = 0; f < fragments->len; f++) {
         Annex *annex = &writer->annexes[f];
         tables_cut(writer->tables, annex->detours, f, -1, -1);
@@ -254,7 +254,7 @@ static void close_annexes(Writer *writer)
         g_string_free(annex->stubs, TRUE);
     }
     g_autoptr(GString) tables = g_string_new(NULL);
-    tables_write(writer->tables, tables, writer->plan->regions->regions->len, writer->probes.sites->str);
+    tables_write(writer->tables, tables, writer->scheme->regions->regions->len, writer->probes.sites->str);
     edits_insert(writer->edits, writer->annexes[0].line, tables->str);
     g_free(writer->annexes);
 }
@@ -263,24 +263,24 @@ gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *reg
                         LivenessConvention convention)
 {
     gboolean unprobed;
-    g_autoptr(Plan) plan = plan_new(function, regions, convention, &unprobed);
-    counting_choose(plan);
-    points_find(plan);
-    note_entry_frames(plan);
+    g_autoptr(Scheme) scheme = scheme_new(function, regions, convention, &unprobed);
+    counting_choose(scheme);
+    points_find(scheme);
+    note_entry_frames(scheme);
     for (guint i = 0; i < regions->regions->len; i++) {
-        PaPart *part = &PLAN_REGION(plan, i)->part;
+        PaPart *part = &SCHEME_REGION(scheme, i)->part;
         if (part->twin >= 0 && (guint)part->twin < i) {
-            part->step = PLAN_REGION(plan, part->twin)->part.step;
-            part->bias = PLAN_REGION(plan, part->twin)->part.bias;
+            part->step = SCHEME_REGION(scheme, part->twin)->part.step;
+            part->bias = SCHEME_REGION(scheme, part->twin)->part.bias;
         }
     }
     g_autoptr(Tables) tables = tables_new(index, function->layout->body->fragments->len);
     g_autoptr(GString) sites = g_string_new(NULL);
-    Writer writer = {plan, edits, tables, {.function = index, .sites = sites}, NULL, 0};
+    Writer writer = {scheme, edits, tables, {.function = index, .sites = sites}, NULL, 0};
     open_annexes(&writer);
     write_in_line(&writer);
-    for (; writer.next < plan->points->len; writer.next++)
-        write_detour(&writer, PA_AT(plan->points, Point, writer.next));
+    for (; writer.next < scheme->points->len; writer.next++)
+        write_detour(&writer, PA_AT(scheme->points, Point, writer.next));
     close_annexes(&writer);
     return !unprobed;
 }

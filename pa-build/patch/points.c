@@ -16,9 +16,9 @@ static void add_step(GArray *steps, StepKind kind, gint region, guint amount)
     g_array_append_val(steps, step);
 }
 
-static gboolean is_function(const Plan *plan)
+static gboolean is_function(const Scheme *scheme)
 {
-    return PLAN_REGION(plan, 0)->part.kind == PA_PART_FUNCTION;
+    return SCHEME_REGION(scheme, 0)->part.kind == PA_PART_FUNCTION;
 }
 
 static gboolean is_endbr(const CodeInsn *insn)
@@ -34,136 +34,137 @@ static gboolean is_glued_to_next(const CodeFunction *function, const CodeInsn *i
                              text_has(operands, "@TLSGD") || text_has(operands, "@TLSLD"));
 }
 
-static X86Set held_in(const Plan *plan, guint block)
+static X86Set held_in(const Scheme *scheme, guint block)
 {
-    gint loop = plan->function->loops->innermost[block];
-    return loop < 0 ? 0 : plan->loops[loop].held;
+    gint loop = scheme->function->loops->innermost[block];
+    return loop < 0 ? 0 : scheme->loops[loop].held;
 }
 
 /* Parts are left from the inside out, and entered from the outside in. */
 static gint compare_steps(gconstpointer one, gconstpointer other, gpointer data)
 {
-    const Plan *plan = data;
+    const Scheme *scheme = data;
     const Step *a = one, *b = other;
     if (a->kind != b->kind || (a->kind != STEP_LEAVE && a->kind != STEP_ENTER))
         return (gint)a->kind - (gint)b->kind;
-    gint deeper = (gint)plan->parts[a->region].depth - (gint)plan->parts[b->region].depth;
+    gint deeper = (gint)scheme->parts[a->region].depth - (gint)scheme->parts[b->region].depth;
     return a->kind == STEP_ENTER ? deeper : -deeper;
 }
 
 /* Takes `point.steps`. */
-static void add_point(Plan *plan, Point point)
+static void add_point(Scheme *scheme, Point point)
 {
     if (!point.steps->len) {
         g_array_unref(point.steps);
         return;
     }
-    g_array_sort_with_data(point.steps, compare_steps, plan);
-    g_array_append_val(plan->points, point);
+    g_array_sort_with_data(point.steps, compare_steps, scheme);
+    g_array_append_val(scheme->points, point);
 }
 
-static Point point_before(const Plan *plan, guint index, PointKind kind, GArray *steps)
+static Point point_before(const Scheme *scheme, guint index, PointKind kind, GArray *steps)
 {
-    const CodeInsn *insn = CODE_INSN(plan->function, index);
+    const CodeInsn *insn = CODE_INSN(scheme->function, index);
     return (Point){kind,
                    insn->line,
                    insn->fragment,
                    NULL,
-                   plan->liveness->before[index] | held_in(plan, insn->block),
-                   plan->regions->insns[index].region,
+                   scheme->liveness->before[index] | held_in(scheme, insn->block),
+                   scheme->regions->insns[index].region,
                    steps};
 }
 
 /* An indirect jump must land on its endbr64, so probes stand behind that. */
-static Point point_on_arrival(const Plan *plan, guint index, PointKind kind, GArray *steps)
+static Point point_on_arrival(const Scheme *scheme, guint index, PointKind kind, GArray *steps)
 {
-    Point point = point_before(plan, index, kind, steps);
-    if (is_endbr(CODE_INSN(plan->function, index))) {
-        point.line = CODE_INSN(plan->function, index)->last_line + 1;
+    Point point = point_before(scheme, index, kind, steps);
+    if (is_endbr(CODE_INSN(scheme->function, index))) {
+        point.line = CODE_INSN(scheme->function, index)->last_line + 1;
         point.kind = kind == POINT_BEFORE ? POINT_AT_ENDBR : POINT_ON_ARRIVAL_AT_ENDBR;
     }
     return point;
 }
 
 /* Leaves the plain blocks and call parts of one side, and enters those of the other. */
-static void cross_borders(const Plan *plan, GArray *steps, gint from, gint to)
+static void cross_borders(const Scheme *scheme, GArray *steps, gint from, gint to)
 {
     while (from != to) {
-        if (to < 0 || (from >= 0 && plan->parts[from].depth >= plan->parts[to].depth)) {
-            if (plan->parts[from].exit != PA_EXIT_NONE)
+        if (to < 0 || (from >= 0 && scheme->parts[from].depth >= scheme->parts[to].depth)) {
+            if (scheme->parts[from].exit != PA_EXIT_NONE)
                 add_step(steps, STEP_LEAVE, from, 0);
-            from = plan_border_above(plan, from);
+            from = scheme_border_above(scheme, from);
         } else {
             add_step(steps, STEP_ENTER, to, 0);
-            to = plan_border_above(plan, to);
+            to = scheme_border_above(scheme, to);
         }
     }
 }
 
 /* How many parts are running at an instruction that control has jumped to from a callee. */
-static guint depth_at(const Plan *plan, guint index)
+static guint depth_at(const Scheme *scheme, guint index)
 {
-    const FlowLoops *loops = plan->function->loops;
-    gint loop = loops->innermost[CODE_INSN(plan->function, index)->block], border = plan->borders[index];
-    while (loop >= 0 && plan->loops[loop].region < 0)
+    const FlowLoops *loops = scheme->function->loops;
+    gint loop = loops->innermost[CODE_INSN(scheme->function, index)->block], border = scheme->borders[index];
+    while (loop >= 0 && scheme->loops[loop].region < 0)
         loop = loops->loops[loop].parent;
-    return MAX(loop < 0 ? 0 : plan->parts[plan->loops[loop].region].depth,
-               border < 0 ? 0 : plan->parts[border].depth);
+    return MAX(loop < 0 ? 0 : scheme->parts[scheme->loops[loop].region].depth,
+               border < 0 ? 0 : scheme->parts[border].depth);
 }
 
-static void cross_after(const Plan *plan, GArray *steps, guint index, gint to)
+static void cross_after(const Scheme *scheme, GArray *steps, guint index, gint to)
 {
-    if (callees_returns_twice(CODE_INSN(plan->function, index)))
-        add_step(steps, STEP_UNWOUND, -1, depth_at(plan, index));
-    cross_borders(plan, steps, plan->borders[index], to);
+    if (callees_returns_twice(CODE_INSN(scheme->function, index)))
+        add_step(steps, STEP_UNWOUND, -1, depth_at(scheme, index));
+    cross_borders(scheme, steps, scheme->borders[index], to);
 }
 
-static gboolean counts_each_trip(const Plan *plan, gint loop)
+static gboolean counts_each_trip(const Scheme *scheme, gint loop)
 {
-    return loop >= 0 && plan->loops[loop].region >= 0 && !plan->loops[loop].induction;
+    return loop >= 0 && scheme->loops[loop].region >= 0 && !scheme->loops[loop].induction;
 }
 
-static void cross_loops(const Plan *plan, GArray *steps, const CodeEdge *edge)
+static void cross_loops(const Scheme *scheme, GArray *steps, const CodeEdge *edge)
 {
-    const FlowLoops *loops = plan->function->loops;
-    gint common = plan_common_loop(plan, edge->from, edge->to);
+    const FlowLoops *loops = scheme->function->loops;
+    gint common = scheme_common_loop(scheme, edge->from, edge->to);
     for (gint loop = loops->innermost[edge->from]; loop != common; loop = loops->loops[loop].parent) {
-        Step step = {STEP_LEAVE, plan->loops[loop].region, 0, counting_exit(plan, (guint)loop, edge->from)};
+        Step step = {STEP_LEAVE, scheme->loops[loop].region, 0,
+                     counting_exit(scheme, (guint)loop, edge->from)};
         if (step.region >= 0)
             g_array_append_val(steps, step);
     }
     for (gint loop = loops->innermost[edge->to]; loop != common; loop = loops->loops[loop].parent)
-        if (plan->loops[loop].region >= 0)
-            add_step(steps, STEP_ENTER, plan->loops[loop].region, 0);
-    guint tested = plan->tests[edge->from];
-    if (tested && counts_each_trip(plan, (gint)tested - 1) && loops_contain(loops, tested - 1, edge->to) &&
-        (plan->tests[edge->to] != tested || loops->loops[tested - 1].header == edge->to) &&
+        if (scheme->loops[loop].region >= 0)
+            add_step(steps, STEP_ENTER, scheme->loops[loop].region, 0);
+    guint tested = scheme->tests[edge->from];
+    if (tested && counts_each_trip(scheme, (gint)tested - 1) && loops_contain(loops, tested - 1, edge->to) &&
+        (scheme->tests[edge->to] != tested || loops->loops[tested - 1].header == edge->to) &&
         edge->kind != CODE_EDGE_THROWS)
-        add_step(steps, STEP_TRIP, plan->loops[tested - 1].region, 1);
+        add_step(steps, STEP_TRIP, scheme->loops[tested - 1].region, 1);
     /* The hub has no code of its own to count in. */
     gint reached = loops->innermost[edge->to];
-    if (edge->kind == CODE_EDGE_INDIRECT && counts_each_trip(plan, reached) &&
+    if (edge->kind == CODE_EDGE_INDIRECT && counts_each_trip(scheme, reached) &&
         loops->loops[reached].header == edge->to)
-        add_step(steps, STEP_FIRST_TRIP, plan->loops[reached].region, 1);
+        add_step(steps, STEP_FIRST_TRIP, scheme->loops[reached].region, 1);
 }
 
-static GArray *steps_on(const Plan *plan, const CodeEdge *edge, GHashTable *ways)
+static GArray *steps_on(const Scheme *scheme, const CodeEdge *edge, GHashTable *ways)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     const CodeBlock *from = CODE_BLOCK(function, edge->from), *to = CODE_BLOCK(function, edge->to);
     GArray *steps = new_steps();
-    gint border = to->count ? plan->borders[to->first] : -1;
+    gint border = to->count ? scheme->borders[to->first] : -1;
     if (from->count)
-        cross_after(plan, steps, from->first + from->count - 1, border);
+        cross_after(scheme, steps, from->first + from->count - 1, border);
     else
-        cross_borders(plan, steps, -1, border);
-    cross_loops(plan, steps, edge);
+        cross_borders(scheme, steps, -1, border);
+    cross_loops(scheme, steps, edge);
     const RegionWay *way = g_hash_table_lookup(ways, &(RegionWay){edge->from, edge->to, 0});
     if (way)
         add_step(steps, STEP_WAY, -1, way->role == PA_ROLE_FALLBACK);
-    if (is_function(plan) && !edge->from && edge->kind == CODE_EDGE_FALLS)
+    if (is_function(scheme) && !edge->from && edge->kind == CODE_EDGE_FALLS)
         add_step(steps, STEP_CALL, 0, 0);
-    if (is_function(plan) && (gint)edge->to == function->layout->sink && edge->kind == CODE_EDGE_JUMPS &&
+    if (is_function(scheme) && (gint)edge->to == function->layout->sink && edge->kind == CODE_EDGE_JUMPS &&
         layout_last_insn(function, edge->from)->tail_call)
         add_step(steps, STEP_TAIL, 0, from->first + from->count - 1);
     return steps;
@@ -176,39 +177,40 @@ static void keep_only(GArray *steps, StepKind kind)
             g_array_remove_index(steps, i);
 }
 
-static gint common_region(const Plan *plan, const CodeEdge *edge)
+static gint common_region(const Scheme *scheme, const CodeEdge *edge)
 {
-    gint loop = plan_common_loop(plan, edge->from, edge->to);
-    return loop < 0 ? -1 : plan->loops[loop].region;
+    gint loop = scheme_common_loop(scheme, edge->from, edge->to);
+    return loop < 0 ? -1 : scheme->loops[loop].region;
 }
 
-static void place_on_edge(Plan *plan, const CodeEdge *edge, GArray *steps)
+static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     const CodeInsn *last = layout_last_insn(function, edge->from);
     const CodeBlock *to = CODE_BLOCK(function, edge->to);
-    gboolean alone = plan->arrivals[edge->to] == 1 && to->count;
+    gboolean alone = scheme->arrivals[edge->to] == 1 && to->count;
     Point point = {POINT_DETOUR, last ? last->line : 0, last ? last->fragment : 0, edge, 0, -1, steps};
-    if (!plan_can_split(plan, edge)) {
+    if (!scheme_can_split(scheme, edge)) {
         /* An exit that tests the mark does no harm on the other ways in. A landing pad has a probe of its
          * own. */
         keep_only(steps, STEP_LEAVE);
         if (edge->kind == CODE_EDGE_THROWS || !to->count)
             g_array_set_size(steps, 0);
         else
-            point = point_on_arrival(plan, to->first, POINT_ON_ARRIVAL, steps);
+            point = point_on_arrival(scheme, to->first, POINT_ON_ARRIVAL, steps);
     } else if (alone && (edge->kind != CODE_EDGE_FALLS || is_endbr(CODE_INSN(function, to->first)))) {
-        point = point_on_arrival(plan, to->first, POINT_ON_ARRIVAL, steps);
+        point = point_on_arrival(scheme, to->first, POINT_ON_ARRIVAL, steps);
     } else if (edge->kind == CODE_EDGE_FALLS) {
         point.kind = POINT_AFTER;
         point.line = layout_line_after(function, last);
     } else if (edge->kind == CODE_EDGE_INDIRECT || last->is.flow == X86_JUMPS) {
         point.kind = POINT_ON_DEPARTURE;
-        point.live = plan->liveness->before[last - CODE_INSN(function, 0)];
+        point.live = scheme->liveness->before[last - CODE_INSN(function, 0)];
     }
-    point.live |= plan->liveness->at_block[edge->to] | held_in(plan, edge->from) | held_in(plan, edge->to);
-    point.region = common_region(plan, edge);
-    add_point(plan, point);
+    point.live |=
+        scheme->liveness->at_block[edge->to] | held_in(scheme, edge->from) | held_in(scheme, edge->to);
+    point.region = common_region(scheme, edge);
+    add_point(scheme, point);
 }
 
 static guint hash_way(gconstpointer way)
@@ -222,124 +224,125 @@ static gboolean same_way(gconstpointer one, gconstpointer other)
     return a->from == b->from && a->to == b->to;
 }
 
-static void find_on_edges(Plan *plan)
+static void find_on_edges(Scheme *scheme)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     g_autoptr(GHashTable) ways = g_hash_table_new(hash_way, same_way);
-    for (guint i = 0; plan->regions->ways && i < plan->regions->ways->len; i++)
-        g_hash_table_add(ways, PA_AT(plan->regions->ways, RegionWay, i));
+    for (guint i = 0; scheme->regions->ways && i < scheme->regions->ways->len; i++)
+        g_hash_table_add(ways, PA_AT(scheme->regions->ways, RegionWay, i));
     for (guint i = 0; i < function->layout->edges->len; i++)
         if (function->graph->rank[CODE_EDGE(function, i)->from] >= 0)
-            place_on_edge(plan, CODE_EDGE(function, i), steps_on(plan, CODE_EDGE(function, i), ways));
+            place_on_edge(scheme, CODE_EDGE(function, i), steps_on(scheme, CODE_EDGE(function, i), ways));
 }
 
-gboolean points_needs_return(const Plan *plan, guint insn)
+gboolean points_needs_return(const Scheme *scheme, guint insn)
 {
-    gint border = plan->borders[insn];
-    return CODE_INSN(plan->function, insn)->tail_call && border >= 0 &&
-           PLAN_REGION(plan, border)->part.kind == PA_PART_CALL && plan->parts[border].exit == PA_EXIT_MARK;
+    gint border = scheme->borders[insn];
+    return CODE_INSN(scheme->function, insn)->tail_call && border >= 0 &&
+           SCHEME_REGION(scheme, border)->part.kind == PA_PART_CALL &&
+           scheme->parts[border].exit == PA_EXIT_MARK;
 }
 
 /* The probes before a return or a tail call. */
-static void find_at_end(Plan *plan, guint index)
+static void find_at_end(Scheme *scheme, guint index)
 {
-    const CodeInsn *insn = CODE_INSN(plan->function, index);
-    gboolean returns = insn->is.flow == X86_RETURNS || points_needs_return(plan, index);
-    Point point = point_before(plan, index, POINT_ON_DEPARTURE, new_steps());
-    cross_borders(plan, point.steps, plan->borders[index], -1);
+    const CodeInsn *insn = CODE_INSN(scheme->function, index);
+    gboolean returns = insn->is.flow == X86_RETURNS || points_needs_return(scheme, index);
+    Point point = point_before(scheme, index, POINT_ON_DEPARTURE, new_steps());
+    cross_borders(scheme, point.steps, scheme->borders[index], -1);
     /* A call would overwrite a target that is kept in the red zone. */
     gboolean below = insn->is.address.base == X86_RSP && insn->is.address.displacement < 0;
-    if (is_function(plan) && layout_is_frameless(plan->function, insn->line) && !below)
+    if (is_function(scheme) && layout_is_frameless(scheme->function, insn->line) && !below)
         add_step(point.steps, returns ? STEP_RETURN : STEP_TAIL, 0, index);
-    if (points_needs_return(plan, index)) {
+    if (points_needs_return(scheme, index)) {
         point.kind = POINT_RETURN;
         point.line = insn->last_line + 1;
     }
-    add_point(plan, point);
+    add_point(scheme, point);
 }
 
-static void find_in_block(Plan *plan, guint block)
+static void find_in_block(Scheme *scheme, guint block)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     const CodeBlock *found = CODE_BLOCK(function, block);
     gint loop = function->loops->innermost[block];
     GArray *steps = new_steps();
     if (found->landing_pad)
-        add_step(steps, STEP_UNWOUND, -1, depth_at(plan, found->first));
-    if (counts_each_trip(plan, loop) && function->loops->loops[loop].header == block &&
-        plan->tests[block] != (guint)loop + 1)
-        add_step(steps, STEP_TRIP, plan->loops[loop].region, 1);
-    add_point(plan, point_on_arrival(plan, found->first, POINT_BEFORE, steps));
+        add_step(steps, STEP_UNWOUND, -1, depth_at(scheme, found->first));
+    if (counts_each_trip(scheme, loop) && function->loops->loops[loop].header == block &&
+        scheme->tests[block] != (guint)loop + 1)
+        add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
+    add_point(scheme, point_on_arrival(scheme, found->first, POINT_BEFORE, steps));
     guint last = found->first + found->count - 1;
     for (guint i = found->first; i < last; i++) {
-        if (plan->borders[i] == plan->borders[i + 1] && !callees_returns_twice(CODE_INSN(function, i)))
+        if (scheme->borders[i] == scheme->borders[i + 1] && !callees_returns_twice(CODE_INSN(function, i)))
             continue;
         steps = new_steps();
-        cross_after(plan, steps, i, plan->borders[i + 1]);
-        add_point(plan, point_on_arrival(plan, i + 1, POINT_ON_ARRIVAL, steps));
+        cross_after(scheme, steps, i, scheme->borders[i + 1]);
+        add_point(scheme, point_on_arrival(scheme, i + 1, POINT_ON_ARRIVAL, steps));
     }
     const CodeInsn *end = CODE_INSN(function, last);
     if (end->is.flow == X86_RETURNS || (end->tail_call && end->is.flow != X86_BRANCHES))
-        find_at_end(plan, last);
+        find_at_end(scheme, last);
 }
 
 /* Any place in the block will do for a mark, as far as the next call. One where the flags are dead is
  * cheaper. */
-static guint place_for_mark(const Plan *plan, guint mark)
+static guint place_for_mark(const Scheme *scheme, guint mark)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     const CodeBlock *block = CODE_BLOCK(function, CODE_INSN(function, mark)->block);
     mark -= mark > block->first && is_glued_to_next(function, CODE_INSN(function, mark - 1));
     for (guint i = mark; i >= block->first; i--) {
-        if (!(plan->liveness->before[i] & X86_FLAGS))
+        if (!(scheme->liveness->before[i] & X86_FLAGS))
             return i;
         if (i == block->first)
             break;
     }
     for (guint i = mark + 1; i < block->first + block->count; i++)
-        if (!(plan->liveness->before[i] & X86_FLAGS) &&
+        if (!(scheme->liveness->before[i] & X86_FLAGS) &&
             !is_glued_to_next(function, CODE_INSN(function, i - 1)))
             return i;
     return mark;
 }
 
 /* Marks in one block run equally often, so one probe counts them all. */
-static void find_at_marks(Plan *plan, guint index)
+static void find_at_marks(Scheme *scheme, guint index)
 {
-    Region *region = PLAN_REGION(plan, index);
+    Region *region = SCHEME_REGION(scheme, index);
     const guint *marks = &g_array_index(region->marks, guint, 0);
-    gint loop = plan->function->loops->innermost[CODE_INSN(plan->function, marks[0])->block];
-    X86Part *part = &plan->parts[index];
+    gint loop = scheme->function->loops->innermost[CODE_INSN(scheme->function, marks[0])->block];
+    X86Part *part = &scheme->parts[index];
     for (guint i = 0; i < region->marks->len; i++)
-        while (loop >= 0 &&
-               !loops_contain(plan->function->loops, (guint)loop, CODE_INSN(plan->function, marks[i])->block))
-            loop = plan->function->loops->loops[loop].parent;
-    part->outer = loop < 0 ? X86_NOWHERE : plan->loops[loop].base;
+        while (loop >= 0 && !loops_contain(scheme->function->loops, (guint)loop,
+                                           CODE_INSN(scheme->function, marks[i])->block))
+            loop = scheme->function->loops->loops[loop].parent;
+    part->outer = loop < 0 ? X86_NOWHERE : scheme->loops[loop].base;
     part->base = part->twin ? X86_NOWHERE : part->outer;
     for (guint i = 0, end = 0; i < region->marks->len; i = end) {
         while (end < region->marks->len &&
-               CODE_INSN(plan->function, marks[end])->block == CODE_INSN(plan->function, marks[i])->block)
+               CODE_INSN(scheme->function, marks[end])->block == CODE_INSN(scheme->function, marks[i])->block)
             end++;
         GArray *steps = new_steps();
         add_step(steps, i ? STEP_TRIP : STEP_ENTER, (gint)index, end - i);
-        add_point(plan, point_on_arrival(plan, place_for_mark(plan, marks[i]), POINT_BEFORE, steps));
+        add_point(scheme, point_on_arrival(scheme, place_for_mark(scheme, marks[i]), POINT_BEFORE, steps));
         if (!i)
             region->part.bias = end;
     }
 }
 
 /* Keeps probes out of a TLS access, and settles which call parts can be timed. */
-static void adjust_borders(Plan *plan)
+static void adjust_borders(Scheme *scheme)
 {
-    const CodeFunction *function = plan->function;
+    const CodeFunction *function = scheme->function;
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
-        gint border = plan->borders[i];
+        gint border = scheme->borders[i];
         if (i && is_glued_to_next(function, insn - 1))
-            plan->borders[i] = plan->borders[i - 1];
-        else if (insn->tail_call && border >= 0 && PLAN_REGION(plan, border)->part.kind == PA_PART_CALL &&
+            scheme->borders[i] = scheme->borders[i - 1];
+        else if (insn->tail_call && border >= 0 && SCHEME_REGION(scheme, border)->part.kind == PA_PART_CALL &&
                  (insn->is.flow == X86_BRANCHES || !layout_is_frameless(function, insn->line)))
-            plan->parts[border].exit = PA_EXIT_NONE;
+            scheme->parts[border].exit = PA_EXIT_NONE;
     }
 }
 
@@ -351,19 +354,19 @@ static gint compare_points(gconstpointer one, gconstpointer other)
     return a->line < b->line ? -1 : 1;
 }
 
-void points_find(Plan *plan)
+void points_find(Scheme *scheme)
 {
-    const CodeFunction *function = plan->function;
-    adjust_borders(plan);
-    find_on_edges(plan);
+    const CodeFunction *function = scheme->function;
+    adjust_borders(scheme);
+    find_on_edges(scheme);
     for (guint block = 0; block < function->blocks->len; block++)
         if (CODE_BLOCK(function, block)->count && function->graph->rank[block] >= 0)
-            find_in_block(plan, block);
-    for (guint i = 0; i < plan->regions->regions->len; i++) {
-        const Region *region = PLAN_REGION(plan, i);
+            find_in_block(scheme, block);
+    for (guint i = 0; i < scheme->regions->regions->len; i++) {
+        const Region *region = SCHEME_REGION(scheme, i);
         if (region->part.kind == PA_PART_BLOCK && region->marks && region->marks->len &&
             region->part.probed && (region->part.twin < 0 || (guint)region->part.twin > i))
-            find_at_marks(plan, i);
+            find_at_marks(scheme, i);
     }
-    g_array_sort(plan->points, compare_points);
+    g_array_sort(scheme->points, compare_points);
 }

@@ -1,6 +1,6 @@
 /* What the passes of patch/ share about one function. */
-#ifndef PA_PATCH_PLAN_H
-#define PA_PATCH_PLAN_H
+#ifndef PA_PATCH_SCHEME_H
+#define PA_PATCH_SCHEME_H
 
 #include "code/induction.h"
 #include "code/liveness.h"
@@ -15,7 +15,7 @@ typedef struct {
     X86Set held;
     guint slots;
     Induction *induction; /* if its trips are counted that way */
-} PlanLoop;
+} SchemeLoop;
 
 /* The probes of one point go in this order. */
 typedef enum {
@@ -66,29 +66,29 @@ typedef struct {
     Regions *regions;
     Liveness *liveness;
     RedZone zone;
-    guint *arrivals; /* by block: the number of ways into it */
-    guint *tests;    /* by block: 1 + the object loop whose condition is all that it does; or 0 */
-    gint *borders;   /* by instruction: the innermost call part or plain block that holds it; or -1 */
-    X86Part *parts;  /* by region */
-    PlanLoop *loops; /* by object loop */
-    GArray *points;  /* Point */
-} Plan;
+    guint *arrivals;   /* by block: the number of ways into it */
+    guint *tests;      /* by block: 1 + the object loop whose condition is all that it does; or 0 */
+    gint *borders;     /* by instruction: the innermost call part or plain block that holds it; or -1 */
+    X86Part *parts;    /* by region */
+    SchemeLoop *loops; /* by object loop */
+    GArray *points;    /* Point */
+} Scheme;
 
-#define PLAN_REGION(plan, index) PA_AT((plan)->regions->regions, Region, index)
+#define SCHEME_REGION(scheme, index) PA_AT((scheme)->regions->regions, Region, index)
 
 /* Decides which regions can be probed. One that cannot loses `probed`, and `*unprobed` is set. */
-Plan *plan_new(const CodeFunction *function, Regions *regions, LivenessConvention convention,
-               gboolean *unprobed);
-void plan_free(Plan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConvention convention,
+                   gboolean *unprobed);
+void scheme_free(Scheme *scheme);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scheme, scheme_free)
 
 /* Whether code can be put on an edge so that no other way runs it. */
-gboolean plan_can_split(const Plan *plan, const CodeEdge *edge);
+gboolean scheme_can_split(const Scheme *scheme, const CodeEdge *edge);
 
 /* The call part or plain block around a region, without the region itself; or -1. */
-gint plan_border_above(const Plan *plan, gint region);
+gint scheme_border_above(const Scheme *scheme, gint region);
 
 /* The innermost object loop that holds both blocks; or -1. */
-gint plan_common_loop(const Plan *plan, guint one, guint other);
+gint scheme_common_loop(const Scheme *scheme, guint one, guint other);
 
 #endif
