@@ -20,26 +20,26 @@ static gboolean ends_block(const CodeFunction *function, const CodeInsn *insn)
     return insn->is.flow != X86_GOES_ON;
 }
 
-static gint add_empty_block(CodeFunction *function)
+static gint add_block(CodeFunction *function, guint first)
 {
-    CodeBlock block = {function->blocks->len ? function->insns->len : 0, 0, FALSE};
+    CodeBlock block = {first, 0, FALSE};
     g_array_append_val(function->blocks, block);
     return (gint)function->blocks->len - 1;
 }
 
 static void split(CodeFunction *function)
 {
-    add_empty_block(function);
+    add_block(function, 0);
     for (guint i = 0; i < function->insns->len; i++) {
         CodeInsn *insn = CODE_INSN(function, i);
         if (!i || insn[-1].fragment != insn->fragment || ends_block(function, insn - 1) ||
             is_target(function, i))
-            CODE_BLOCK(function, add_empty_block(function))->first = i;
+            add_block(function, i);
         insn->block = function->blocks->len - 1;
         CODE_BLOCK(function, insn->block)->count++;
     }
-    function->layout->hub = add_empty_block(function);
-    function->layout->sink = add_empty_block(function);
+    function->layout->hub = add_block(function, function->insns->len);
+    function->layout->sink = add_block(function, function->insns->len);
 }
 
 static void add_edge(CodeFunction *function, guint from, gint to, CodeEdgeKind kind)
