@@ -3,6 +3,7 @@
 #include "driver/install.h"
 #include "driver/link.h"
 #include "driver/parcel.h"
+#include "driver/reach.h"
 
 #include <string.h>
 
@@ -169,7 +170,7 @@ static const char *finish(Step *step, const char *assembly, const char *dump, co
                           GError **error)
 {
     Job *job = step->job;
-    if (!job_wants_assembly(job, assembly))
+    if (!reach_has_assembly(job, assembly))
         return job_embed(job, assembly, error) ? assembly : NULL;
     if (dump && !job->outline)
         read_outline(job, dump);
@@ -188,9 +189,17 @@ static const char *compile(Step *step, const char *assembly, const char *remarks
     Job *job = step->job;
     const char *dump = session_file(job->session, ".cfg");
     words_add_joined(extra, "-fdump-tree-cfg-lineno=", dump);
+    gboolean for_later = is_on(step->step, LIST("-flto", "-flto=*"), "-fno-lto");
+    if (!for_later && !reach_is_likely(job)) {
+        if (!run(step, step->step, error))
+            return NULL;
+        if (!reach_has_assembly(job, assembly))
+            return job_embed(job, assembly, error) ? assembly : NULL;
+        step->streams.silent = TRUE;
+    }
     if (!compile_with(step, extra, error))
         return NULL;
-    if (is_on(step->step, LIST("-flto", "-flto=*"), "-fno-lto")) {
+    if (for_later) {
         read_outline(job, dump);
         g_autoptr(GString) parcel = parcel_pack(job, NULL);
         if (!parcel_add_to_assembly(parcel, assembly, error))

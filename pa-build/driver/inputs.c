@@ -106,6 +106,13 @@ static void scan_sections(Input *input, const char *data, gsize size, GString *p
             header.sh_size <= size - header.sh_offset)
             input->has_parcel |= parcel_gather(parcels, data + header.sh_offset, header.sh_size);
     }
+    GElf_Ehdr top;
+    size_t count = 0;
+    if (gelf_getehdr(elf, &top) && elf_getshdrnum(elf, &count) == 0) {
+        gsize end = top.e_shoff + count * top.e_shentsize;
+        if (end < size)
+            input->has_parcel |= parcel_gather(parcels, data + end, size - end);
+    }
     elf_end(elf);
 }
 

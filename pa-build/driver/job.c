@@ -1,6 +1,5 @@
 #include "driver/job.h"
 
-#include "ranges/ranges.h"
 #include "remarks/remarks.h"
 #include "unit/unit.h"
 
@@ -114,66 +113,6 @@ const char *job_find_refusal(const Words *command)
         !words_find(command, LIST("-shared", "-lc", "-r")))
         return "probes need the C library, which this command leaves out";
     return NULL;
-}
-
-gboolean job_wants_file(const Job *job, const char *path)
-{
-    const GArray *ranges = job->map->ranges;
-    if (!job->map->ranges_file || !*job->map->ranges_file || job->map->with_functions)
-        return TRUE;
-    for (guint i = 0; i < ranges->len; i++)
-        if (ranges_match_file(PA_AT(ranges, PaRange, i), path))
-            return TRUE;
-    return FALSE;
-}
-
-/* The next quoted string before `end`, with its escapes undone; or NULL. */
-static char *read_string(const char **cursor, const char *end)
-{
-    const char *start = memchr(*cursor, '"', (size_t)(end - *cursor));
-    if (!start)
-        return NULL;
-    const char *stop = ++start;
-    while (stop < end && *stop != '"')
-        stop += *stop == '\\' ? 2 : 1;
-    if (stop >= end)
-        return NULL;
-    *cursor = stop + 1;
-    g_autofree char *escaped = g_strndup(start, (gsize)(stop - start));
-    return g_strcompress(escaped);
-}
-
-/* The directive is `.file [NUMBER] ["FOLDER"] "NAME"`. */
-static gboolean wants_directive(const Job *job, const char *cursor, const char *end)
-{
-    g_autofree char *first = read_string(&cursor, end);
-    g_autofree char *second = read_string(&cursor, end);
-    if (!first)
-        return FALSE;
-    g_autofree char *name = second && *second != '/' && *first ? g_build_filename(first, second, NULL)
-                                                               : g_strdup(second ? second : first);
-    return job_wants_file(job, paths_resolve(job->paths, name));
-}
-
-gboolean job_wants_assembly(const Job *job, const char *path)
-{
-    static const char directive[] = "\t.file";
-    if (job_wants_file(job, job->map->source ? job->map->source : ""))
-        return TRUE;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    const char *cursor = file ? g_mapped_file_get_contents(file) : NULL;
-    if (!cursor)
-        return FALSE;
-    const char *end = cursor + g_mapped_file_get_length(file);
-    while ((cursor = memmem(cursor, (size_t)(end - cursor), directive, sizeof directive - 1))) {
-        const char *line_end = memchr(cursor, '\n', (size_t)(end - cursor));
-        if (!line_end)
-            break;
-        if (wants_directive(job, cursor, line_end))
-            return TRUE;
-        cursor = line_end;
-    }
-    return FALSE;
 }
 
 /* Temporary names are left out, so that a build gives the same bytes each time. */

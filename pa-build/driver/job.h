@@ -35,11 +35,6 @@ void job_describe(Job *job, const char *compiler, const char *version, const cha
 /* Why code made with these options can take no probe and need no runtime; or NULL. */
 const char *job_find_refusal(const Words *command);
 
-/* Whether any of the file, or any of the files that the line table of some assembly names, is to be measured.
- */
-gboolean job_wants_file(const Job *job, const char *path);
-gboolean job_wants_assembly(const Job *job, const char *path);
-
 /* What cannot be read becomes a note in the map. `path` is NULL if the compiler failed to write the outline.
  */
 void job_read_outline(Job *job, const char *path);

@@ -62,7 +62,8 @@ gboolean link_describe(Job *job, const Words *link, const Inputs *inputs)
     }
     parcel_unpack_refusals(inputs->parcels, job->map);
     note_inputs(job, inputs);
-    return job->options->data_dir || job->map->notes->len;
+    gboolean has_ranges = parcel_unpack_unreached(inputs->parcels, job);
+    return has_ranges || job->options->data_dir || job->map->notes->len;
 }
 
 gboolean link_add_unit(Job *job, Words *link, GError **error)

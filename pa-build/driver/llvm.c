@@ -1,6 +1,7 @@
 #include "driver/llvm.h"
 
 #include "driver/parcel.h"
+#include "driver/reach.h"
 
 #include <stdio.h>
 
@@ -19,6 +20,7 @@ typedef struct {
     const char *source, *output;
     const char *input; /* a copy of stdin; or NULL */
     gboolean repeatable;
+    gboolean spoken; /* the user has seen the diagnostics */
     const char *outline, *remarks;
     GPid outliner;
 } Compile;
@@ -56,7 +58,8 @@ static void set_action(Words *step, const char *action, const char *output)
 static GPid start(const Compile *compile, const Words *step, gboolean silent, GError **error)
 {
     return session_start(compile->job->session, step,
-                         &(SessionStreams){.input = compile->input, .silent = silent}, error);
+                         &(SessionStreams){.input = compile->input, .silent = silent || compile->spoken},
+                         error);
 }
 
 static gboolean run(const Compile *compile, const Words *step, gboolean silent, GError **error)
@@ -134,11 +137,11 @@ static const char *make_assembly(Compile *compile, const char *refusal, GError *
                                                                                                    : NULL;
     }
     words_insert(step, 2, LIST("-fno-verbose-asm"));
-    if (job_wants_file(job, job->map->source))
+    if (reach_has_file(job, job->map->source))
         start_outline(compile);
     if (!run_with_remarks(compile, step, error))
         return NULL;
-    if (!job_wants_assembly(job, assembly))
+    if (!reach_has_assembly(job, assembly))
         return job_embed(job, assembly, error) ? assembly : NULL;
     read_outline(compile);
     job_read_remarks(job, compile->remarks);
@@ -155,6 +158,7 @@ static gboolean make_object(Compile *compile, const char *assembly, GError **err
         return TRUE;
     g_autoptr(Words) step = words_copy(compile->original);
     words_insert(step, 2, LIST("-w"));
+    compile->spoken = FALSE;
     if (!compile->repeatable)
         g_set_error(error, SESSION_ERROR, 1, "%s: Clang's assembler refused the code", compile->source);
     if (!compile->repeatable || !run(compile, step, FALSE, error))
@@ -162,6 +166,21 @@ static gboolean make_object(Compile *compile, const char *assembly, GError **err
     (void)fprintf(stderr, "pa-build: warning: %s has no probes: Clang's assembler refused the code\n",
                   compile->source);
     return TRUE;
+}
+
+/* Makes the object as planned. Sets `*enough` unless the ranges reach one of its headers. */
+static gboolean try_without_probes(Compile *compile, gboolean *enough, GError **error)
+{
+    Job *job = compile->job;
+    const char *headers = session_file(job->session, ".headers");
+    g_autoptr(Words) step = words_copy(compile->original);
+    words_insert(step, 2, LIST("-header-include-file", headers));
+    if (!run(compile, step, FALSE, error))
+        return FALSE;
+    compile->spoken = TRUE;
+    *enough = !reach_has_headers(job, headers);
+    g_autoptr(GString) parcel = parcel_pack_unreached(job);
+    return !*enough || parcel_add_to_object(parcel, compile->output, error);
 }
 
 gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError **error)
@@ -183,6 +202,14 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
     compile.repeatable = compile.input || g_file_test(compile.source, G_FILE_TEST_IS_REGULAR);
     if (words_find(step, LIST("-emit-llvm-bc")))
         return make_bitcode(&compile, refusal, error);
+    if (!refusal && words_find(step, LIST("-emit-obj")) &&
+        !words_find(step, LIST("-H", "-header-include-*")) && !reach_is_likely(job)) {
+        gboolean enough = FALSE;
+        if (!try_without_probes(&compile, &enough, error))
+            return FALSE;
+        if (enough)
+            return TRUE;
+    }
     const char *assembly = make_assembly(&compile, refusal, error);
     if (!assembly)
         return FALSE;

@@ -12,6 +12,7 @@ libbuild_a_SOURCES += \
 	pa-build/driver/options.c pa-build/driver/options.h \
 	pa-build/driver/parcel.c pa-build/driver/parcel.h \
 	pa-build/driver/plan.c pa-build/driver/plan.h \
+	pa-build/driver/reach.c pa-build/driver/reach.h \
 	pa-build/driver/session.c pa-build/driver/session.h \
 	pa-build/driver/words.c pa-build/driver/words.h
 

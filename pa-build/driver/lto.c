@@ -2,6 +2,7 @@
 
 #include "driver/llvm.h"
 #include "driver/parcel.h"
+#include "driver/reach.h"
 
 #include <string.h>
 
@@ -58,7 +59,7 @@ static const char *make_object(Job *shared, const char *assembly, GError **error
     Job job = *shared;
     job.map = copies->pdata[0];
     const char *object = session_file(job.session, ".o");
-    if (job_wants_assembly(&job, assembly))
+    if (reach_has_assembly(&job, assembly))
         assembly = job_probe(&job, assembly, error);
     else if (!job_embed(&job, assembly, error))
         return NULL;

@@ -4,7 +4,7 @@
 
 /* A parcel is MARK, a letter for its kind, a GVariant in base64, and ';'. */
 #define MARK "<pa-parcel-1>"
-enum { KIND_COMPILE = 'C', KIND_REFUSAL = 'R' };
+enum { KIND_COMPILE = 'C', KIND_REFUSAL = 'R', KIND_UNREACHED = 'U' };
 
 /* Settings, map, outline (if any) and remarks; source and reason. */
 #define COMPILE_TYPE "(aayaymayay)"
@@ -65,6 +65,17 @@ GString *parcel_pack_refusal(const Job *job, const char *reason)
 {
     g_autofree char *name = g_path_get_basename(job->map->source ? job->map->source : job->map->output);
     return wrap(KIND_REFUSAL, g_variant_new(REFUSAL_TYPE, name, reason));
+}
+
+GString *parcel_pack_unreached(const Job *job)
+{
+    GVariant *map = new_bytes_value(map_encode(job->map));
+    return wrap(KIND_UNREACHED, g_variant_new_tuple(&map, 1));
+}
+
+gboolean parcel_add_to_object(const GString *parcels, const char *path, GError **error)
+{
+    return session_write(path, parcels->str, parcels->len, TRUE, error);
 }
 
 gboolean parcel_add_to_assembly(const GString *parcels, const char *path, GError **error)
@@ -146,6 +157,28 @@ static GBytes *get_bytes(GVariant *parent, gsize index)
     return g_bytes_new(g_variant_get_data(child), size); /* a copy, for its alignment */
 }
 
+static PaMap *decode_map(GBytes *bytes, GError **error)
+{
+    g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
+    if (!map_decode_all(bytes, maps, error))
+        return NULL;
+    if (maps->len == 1)
+        return g_ptr_array_steal_index(maps, 0);
+    g_set_error_literal(error, SESSION_ERROR, 1, "it holds no map");
+    return NULL;
+}
+
+gboolean parcel_unpack_unreached(const GString *parcels, Job *job)
+{
+    const char *cursor = parcels->str;
+    g_autoptr(GVariant) parcel = unwrap(&cursor, KIND_UNREACHED, "(ay)");
+    g_autoptr(GBytes) encoded = parcel ? get_bytes(parcel, 0) : NULL;
+    g_autoptr(PaMap) compiled = encoded ? decode_map(encoded, NULL) : NULL;
+    if (compiled)
+        adopt_map(job, compiled, FALSE);
+    return compiled != NULL;
+}
+
 /* The remarks name files as that compile did, from its folder and with its prefix maps. */
 static gboolean adopt_remarks(Job *job, const PaMap *compiled, const Words *settings, GBytes *text,
                               GError **error)
@@ -170,13 +203,10 @@ static gboolean adopt_remarks(Job *job, const PaMap *compiled, const Words *sett
 /* `seen` holds the settings adopted so far: most compiles of a program share theirs. */
 static gboolean adopt(Job *job, GVariant *parcel, GHashTable *seen, GError **error)
 {
-    g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
     g_autoptr(GBytes) encoded = get_bytes(parcel, 1);
-    if (!map_decode_all(encoded, maps, error))
+    g_autoptr(PaMap) compiled = decode_map(encoded, error);
+    if (!compiled)
         return FALSE;
-    if (maps->len != 1)
-        return TRUE;
-    const PaMap *compiled = maps->pdata[0];
     adopt_map(job, compiled, g_hash_table_size(seen) == 0);
 
     g_autofree const char **vector = NULL;
