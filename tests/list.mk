@@ -11,3 +11,4 @@ unit_tests += tests/unit/assemble
 unit_tests += tests/unit/costs
 unit_tests += tests/unit/record
 unit_tests += tests/unit/account
+e2e_tests += tests/e2e/wrapper_commands.sh

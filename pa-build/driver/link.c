@@ -66,6 +66,18 @@ gboolean link_describe(Job *job, const Words *link, const Inputs *inputs)
     return has_ranges || job->options->data_dir || job->map->notes->len;
 }
 
+/* The runtime looks for this symbol first, so the program's folder wins over those of its libraries, whose
+ * constructors run earlier. */
+static void add_data_folder(GString *text, const char *folder)
+{
+    g_autofree char *escaped = g_strescape(folder, NULL);
+    g_string_append_printf(
+        text,
+        "\t.pushsection .rodata\n\t.weak pa_data_dir\n\t.type pa_data_dir,@object\n"
+        "pa_data_dir:\n\t.string \"%s\"\n\t.size pa_data_dir,.-pa_data_dir\n\t.popsection\n",
+        escaped);
+}
+
 gboolean link_add_unit(Job *job, Words *link, GError **error)
 {
     /* The linker marks a program's stack as not executable, and its code as fit for control-flow protection,
@@ -81,7 +93,10 @@ gboolean link_add_unit(Job *job, Words *link, GError **error)
         "\t.text\n";
     const char *assembly = session_file(job->session, ".s");
     const char *object = session_file(job->session, ".o");
-    if (!session_write(assembly, marks, strlen(marks), FALSE, error) || !job_embed(job, assembly, error) ||
+    g_autoptr(GString) text = g_string_new(marks);
+    if (job->options->data_dir)
+        add_data_folder(text, job->map->data_dir);
+    if (!session_write(assembly, text->str, text->len, FALSE, error) || !job_embed(job, assembly, error) ||
         !job_assemble(job, assembly, object, error))
         return FALSE;
     words_insert(link, find_place(link), LIST(object));

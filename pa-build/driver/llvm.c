@@ -154,8 +154,10 @@ static gboolean make_object(Compile *compile, const char *assembly, GError **err
 {
     Job *job = compile->job;
     words_pick(job->assembler, compile->original, LIST("--compress-debug-sections*", "-split-dwarf-output "));
-    if (job_assemble(job, assembly, compile->output, NULL))
-        return TRUE;
+    gboolean piped = g_str_equal(compile->output, "-");
+    const char *object = piped ? session_file(job->session, ".o") : compile->output;
+    if (job_assemble(job, assembly, object, NULL))
+        return !piped || session_copy(object, "-", error);
     g_autoptr(Words) step = words_copy(compile->original);
     words_insert(step, 2, LIST("-w"));
     compile->spoken = FALSE;

@@ -41,7 +41,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 void session_remove_output(const char *path)
 {
     struct stat status;
-    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+    if (path && !g_str_equal(path, "-") && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
         unlink(path);
 }
 
