@@ -12,3 +12,4 @@ unit_tests += tests/unit/costs
 unit_tests += tests/unit/record
 unit_tests += tests/unit/account
 e2e_tests += tests/e2e/wrapper_commands.sh
+e2e_tests += tests/e2e/wrapper_links.sh

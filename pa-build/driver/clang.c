@@ -39,7 +39,7 @@ static StepKind classify(const Plan *plan, guint index)
     if (!is_mode(step, "-cc1"))
         return words_find(step, LIST("elf_x86_64")) ? STEP_LINK : STEP_OTHER;
     const char *triple = words_value(step, "-triple ");
-    if (!triple || !g_str_has_prefix(triple, "x86_64")) /* code for an accelerator */
+    if (!triple || strncmp(triple, plan->target, strcspn(plan->target, "-")) != 0) /* for an accelerator */
         return STEP_OTHER;
     if (words_find(step, LIST("-emit-obj")))
         return STEP_COMPILE;

@@ -89,22 +89,23 @@ static void read_outline(Compile *compile)
     job_read_outline(compile->job, written ? compile->outline : NULL);
 }
 
-/* LLVM writes one record, and a record changes what -Rpass prints. So where the user asks for either, ours
- * comes from a silent run of its own. */
+/* LLVM writes one record, and both a record and assembly output change what it reports. So where the user
+ * asks for remarks, the step runs as planned first, and ours is a silent second run. */
 static gboolean run_with_remarks(Compile *compile, const Words *step, GError **error)
 {
-    gboolean shared = !words_find(step, LIST(OWN_RECORDS));
     g_autoptr(Words) ours = words_copy(step);
-    if (!shared)
+    if (words_find(step, LIST(OWN_RECORDS))) {
+        if (!compile->repeatable)
+            return run(compile, step, FALSE, error);
+        if (!compile->spoken && !run(compile, compile->original, FALSE, error))
+            return FALSE;
+        compile->spoken = TRUE;
+    }
+    if (compile->spoken)
         words_remove(ours, LIST(SIDE_OUTPUTS));
     words_insert(ours, 2,
                  LIST("-opt-record-file", compile->remarks, "-opt-record-passes", LLVM_REMARK_PASSES));
-    if (shared)
-        return run(compile, ours, FALSE, error);
-    words_set_value(ours, "-o", session_file(compile->job->session, ".unused"));
-    if (compile->repeatable)
-        run(compile, ours, TRUE, NULL);
-    return run(compile, step, FALSE, error);
+    return run(compile, ours, FALSE, error);
 }
 
 static gboolean make_bitcode(Compile *compile, const char *refusal, GError **error)
