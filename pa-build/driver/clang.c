@@ -23,6 +23,11 @@ static gboolean is_mode(const Words *step, const char *mode)
     return g_strcmp0(WORD(step, 1), mode) == 0;
 }
 
+static gboolean is_compiler(const Words *step)
+{
+    return is_mode(step, "-cc1") || llvm_is_flang(step);
+}
+
 /* The later step that reads what step `index` writes; or NULL. */
 static const Words *find_reader(const Plan *plan, guint index)
 {
@@ -36,7 +41,7 @@ static const Words *find_reader(const Plan *plan, guint index)
 static StepKind classify(const Plan *plan, guint index)
 {
     const Words *step = plan->steps->pdata[index];
-    if (!is_mode(step, "-cc1"))
+    if (!is_compiler(step))
         return words_find(step, LIST("elf_x86_64")) ? STEP_LINK : STEP_OTHER;
     const char *triple = words_value(step, "-triple ");
     if (!triple || strncmp(triple, plan->target, strcspn(plan->target, "-")) != 0) /* for an accelerator */
@@ -48,7 +53,7 @@ static StepKind classify(const Plan *plan, guint index)
     const Words *reader = find_reader(plan, index);
     if (words_find(step, LIST("-S")))
         return reader ? STEP_COMPILE : STEP_OTHER;
-    if (reader && is_mode(reader, "-cc1"))
+    if (reader && is_compiler(reader))
         return STEP_BEFORE_COMPILE;
     return words_find(step, LIST("-flto", "-flto=*")) ? STEP_COMPILE : STEP_OTHER;
 }
@@ -64,12 +69,16 @@ gboolean clang_has_work(const Plan *plan, const Words *command)
 static gboolean compile(const Run *run, guint index, GError **error)
 {
     const Words *step = run->plan->steps->pdata[index];
-    g_autoptr(Job) job = job_new(run->session, run->options, PLAN_CLANG, run->command, step, error);
+    g_autoptr(Job) job =
+        job_new(run->session, run->options, PLAN_CLANG, run->command, step, WORD(step, step->len - 1), error);
     if (!job)
         return FALSE;
     const char *language = words_value(step, "-x ");
-    job_describe(job, language && strstr(language, "c++") ? "clang++" : "clang", run->plan->version,
-                 WORD(step, step->len - 1));
+    job_describe(job,
+                 llvm_is_flang(step)                   ? "flang"
+                 : language && strstr(language, "c++") ? "clang++"
+                                                       : "clang",
+                 run->plan->version);
     job->assembler = llvm_new_assembler(step);
     return llvm_compile(job, step, job_find_refusal(run->command), error);
 }
@@ -77,6 +86,11 @@ static gboolean compile(const Run *run, guint index, GError **error)
 /* The driver tells how it would assemble one more file for this command. */
 static Words *find_assembler(const Run *run, GError **error)
 {
+    if (g_str_has_prefix(run->plan->name, "flang")) { /* which has no assembler, and borrows Clang's */
+        g_autofree char *flang = g_build_filename(run->plan->folder, "flang", NULL);
+        g_autoptr(Words) step = words_new(LIST(flang, "-fc1", "-triple", run->plan->target));
+        return llvm_new_assembler(step);
+    }
     const char *empty = session_file(run->session, ".s");
     g_autoptr(Words) command = words_copy(run->options->command);
     words_add(command, LIST("-fintegrated-as", "-x", "assembler", empty));
@@ -99,10 +113,10 @@ static Words *find_assembler(const Run *run, GError **error)
 static gboolean link_program(const Run *run, guint index, GError **error)
 {
     g_autoptr(Words) link = words_expand(run->plan->steps->pdata[index]);
-    g_autoptr(Job) job = job_new(run->session, run->options, PLAN_CLANG, run->command, link, error);
+    g_autoptr(Job) job = job_new(run->session, run->options, PLAN_CLANG, run->command, link, NULL, error);
     if (!job)
         return FALSE;
-    job_describe(job, "clang", run->plan->version, NULL);
+    job_describe(job, run->plan->name, run->plan->version);
     g_autoptr(Inputs) inputs = inputs_scan(link);
     gboolean whole = !link_is_partial(link);
     gboolean needs_unit = whole && link_describe(job, link, inputs);
@@ -132,10 +146,10 @@ static gboolean run_step(const Run *run, guint index, StepKind kind, GError **er
 /* The driver says nothing of a step of its own that exits with 1. */
 static void report_failure(const Run *run, const Words *step, StepKind kind, int status)
 {
-    gboolean own = is_mode(step, "-cc1") || is_mode(step, "-cc1as");
+    gboolean own = is_compiler(step) || is_mode(step, "-cc1as");
     if (own && WIFEXITED(status) && WEXITSTATUS(status) == 1)
         return;
-    const char *tool = kind == STEP_LINK ? "linker" : is_mode(step, "-cc1") ? "clang frontend" : "assembler";
+    const char *tool = kind == STEP_LINK ? "linker" : is_compiler(step) ? "clang frontend" : "assembler";
     g_autofree char *how = WIFEXITED(status) ? g_strdup_printf("with exit code %d", WEXITSTATUS(status))
                                              : g_strdup("due to signal");
     const char *colours = words_value(run->command, "-fdiagnostics-color=*");

@@ -4,6 +4,7 @@
 #include "driver/link.h"
 #include "driver/parcel.h"
 #include "driver/reach.h"
+#include "remarks/remarks.h"
 
 #include <string.h>
 
@@ -238,7 +239,7 @@ static gboolean make_code(Step *step, StepKind kind, GError **error)
     }
     const char *remarks = session_file(job->session, ".remarks");
     g_autoptr(Words) extra = words_new(NULL);
-    words_add_joined(extra, "-fopt-info-vec-loop-optimized-missed=", remarks);
+    words_add_joined(extra, REMARKS_GCC_OPTION "=", remarks);
     add_line_tables(step->step);
     const char *result = (kind == STEP_COMPILE ? compile : optimize)(step, assembly, remarks, extra, error);
     return result && session_copy(result, output, error);
@@ -284,12 +285,12 @@ gboolean gcc_run_step(const Options *options, GError **error)
         return session_hand_over(command, error);
     }
     g_autoptr(Session) session = session_new(options->verbose, error);
-    g_autoptr(Job) job = session ? job_new(session, options, PLAN_GCC, driver, words, error) : NULL;
+    const char *source = kind == STEP_COMPILE ? find_source(words) : NULL;
+    g_autoptr(Job) job = session ? job_new(session, options, PLAN_GCC, driver, words, source, error) : NULL;
     if (!job)
         return FALSE;
     session_follow_parent();
-    job_describe(job, name_compiler(words_program(words)), g_getenv(VERSION_VARIABLE),
-                 kind == STEP_COMPILE ? find_source(words) : NULL);
+    job_describe(job, name_compiler(words_program(words)), g_getenv(VERSION_VARIABLE));
     Step step = {.job = job, .driver = driver, .step = words, .prefix = prefix};
     return kind == STEP_LINK ? link_program(&step, error) : make_code(&step, kind, error);
 }

@@ -30,8 +30,22 @@ static const char *in_directory(const Job *job, const char *path)
     return g_intern_string(whole);
 }
 
+/* The step's own output may be a temporary file. */
+static const char *name_output(const Job *job, const Words *command, const char *source)
+{
+    const char *output = words_value(command, "-o ");
+    if (output || !source || !words_find(command, LIST("-c")))
+        return in_directory(job, output ? output : "a.out");
+    g_autofree char *stem = g_path_get_basename(source);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    g_autofree char *object = g_strconcat(stem, ".o", NULL);
+    return in_directory(job, object);
+}
+
 Job *job_new(Session *session, const Options *options, PlanFamily family, const Words *command,
-             const Words *step, GError **error)
+             const Words *step, const char *source, GError **error)
 {
     PaMap *map = options_new_map(options, error);
     if (!map)
@@ -41,11 +55,15 @@ Job *job_new(Session *session, const Options *options, PlanFamily family, const 
     job->settings = words_new(LIST(""));
     job->paths = paths_new(map->directory);
     job->remarks = g_array_new(FALSE, TRUE, sizeof(Remark));
+    if (source) { /* Fortran's `include` looks beside the source first */
+        map->source = in_directory(job, g_str_equal(source, "-") ? "<stdin>" : source);
+        g_autofree char *folder = g_path_get_dirname(map->source);
+        g_autoptr(Words) beside = words_new(LIST("", "-I", folder));
+        job_add_settings(job, beside);
+    }
     job_add_settings(job, step);
     map->flags = describe_flags(command);
-    const char *output = words_value(command, "-o ");
-    if (output || !words_find(command, LIST("-c")))
-        map->output = in_directory(job, output ? output : "a.out");
+    map->output = name_output(job, command, source);
     return job;
 }
 
@@ -77,22 +95,10 @@ void job_add_settings(Job *job, const Words *words)
     }
 }
 
-void job_describe(Job *job, const char *compiler, const char *version, const char *source)
+void job_describe(Job *job, const char *compiler, const char *version)
 {
-    PaMap *map = job->map;
     g_autofree char *name = g_strjoin(" ", compiler, version, NULL);
-    map->compiler = g_intern_string(name);
-    if (!source)
-        return;
-    map->source = in_directory(job, g_str_equal(source, "-") ? "<stdin>" : source);
-    if (map->output && *map->output)
-        return;
-    g_autofree char *stem = g_path_get_basename(source);
-    char *dot = strrchr(stem, '.');
-    if (dot)
-        *dot = '\0';
-    g_autofree char *object = g_strconcat(stem, ".o", NULL);
-    map->output = in_directory(job, object);
+    job->map->compiler = g_intern_string(name);
 }
 
 static gboolean is_set(const Words *command, const char *on, const char *off)

@@ -20,17 +20,16 @@ typedef struct {
     Words *assembler; /* lacks the input and the output; set by the caller before job_assemble or job_probe */
 } Job;
 
-/* `command` is the user's, and `step` is the one that makes the code. */
+/* `command` is the user's, and `step` is the one that makes the code. `source` is NULL in a link. */
 Job *job_new(Session *session, const Options *options, PlanFamily family, const Words *command,
-             const Words *step, GError **error);
+             const Words *step, const char *source, GError **error);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 
 /* Follows prefix maps, include folders and register conventions among these options. */
 void job_add_settings(Job *job, const Words *words);
 
-/* `source` is spelled as on the command line. */
-void job_describe(Job *job, const char *compiler, const char *version, const char *source);
+void job_describe(Job *job, const char *compiler, const char *version);
 
 /* Why code made with these options can take no probe and need no runtime; or NULL. */
 const char *job_find_refusal(const Words *command);

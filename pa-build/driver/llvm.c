@@ -2,6 +2,7 @@
 
 #include "driver/parcel.h"
 #include "driver/reach.h"
+#include "remarks/remarks.h"
 
 #include <stdio.h>
 
@@ -25,18 +26,26 @@ typedef struct {
     GPid outliner;
 } Compile;
 
+gboolean llvm_is_flang(const Words *step)
+{
+    return g_strcmp0(WORD(step, 1), "-fc1") == 0;
+}
+
 void llvm_add_line_tables(Words *step)
 {
     words_remove(step, LIST("-gno-column-info", "-debug-info-kind=line-directives-only"));
     if (!words_find(step, LIST("-debug-info-kind=*")))
         words_insert(step, 2, LIST("-debug-info-kind=line-tables-only"));
-    if (!words_find(step, LIST("-dwarf-version=*")))
+    if (!words_find(step, LIST("-dwarf-version=*")) && !llvm_is_flang(step))
         words_insert(step, 2, LIST("-dwarf-version=4"));
 }
 
 Words *llvm_new_assembler(const Words *step)
 {
-    Words *assembler = words_new(LIST(WORD(step, 0), "-cc1as", "-filetype", "obj", "-massembler-no-warn"));
+    g_autofree char *folder = g_path_get_dirname(WORD(step, 0));
+    g_autofree char *beside = g_build_filename(folder, "clang", NULL);
+    Words *assembler = words_new(LIST(llvm_is_flang(step) ? beside : WORD(step, 0), "-cc1as", "-filetype",
+                                      "obj", "-massembler-no-warn"));
     words_pick(assembler, step,
                LIST("-triple ", "-target-cpu ", "-target-feature ", "-main-file-name ",
                     "-fdebug-compilation-dir=*", "-dwarf-version=*", "-gdwarf64", "-mrelocation-model ",
@@ -78,8 +87,19 @@ static void start_outline(Compile *compile)
     words_remove(step, LIST(SIDE_OUTPUTS, "-discard-value-names", "-debug-info-kind=*", "-debug-info-macro",
                             "-flto*", "-fwhole-program-vtables", "-fembed-bitcode*", "-ffat-lto-objects",
                             "-emit-llvm-uselists"));
-    words_insert(step, 2, LIST("-disable-llvm-passes", "-debug-info-kind=line-tables-only", "-w"));
+    words_insert(step, 2, LIST("-debug-info-kind=line-tables-only", "-w"));
+    if (llvm_is_flang(step))
+        words_remove(step, LIST("-O*"));
+    else
+        words_insert(step, 2, LIST("-disable-llvm-passes"));
     compile->outliner = start(compile, step, TRUE, NULL);
+}
+
+/* Flang writes module files in each run, so its two runs take turns. */
+static void start_outline_early(Compile *compile)
+{
+    if (!llvm_is_flang(compile->step))
+        start_outline(compile);
 }
 
 static void read_outline(Compile *compile)
@@ -104,7 +124,7 @@ static gboolean run_with_remarks(Compile *compile, const Words *step, GError **e
     if (compile->spoken)
         words_remove(ours, LIST(SIDE_OUTPUTS));
     words_insert(ours, 2,
-                 LIST("-opt-record-file", compile->remarks, "-opt-record-passes", LLVM_REMARK_PASSES));
+                 LIST("-opt-record-file", compile->remarks, "-opt-record-passes", REMARKS_LLVM_PASSES));
     return run(compile, ours, FALSE, error);
 }
 
@@ -116,7 +136,7 @@ static gboolean make_bitcode(Compile *compile, const char *refusal, GError **err
             return FALSE;
         parcel = parcel_pack_refusal(compile->job, refusal);
     } else {
-        start_outline(compile);
+        start_outline_early(compile);
         if (!run_with_remarks(compile, compile->step, error))
             return FALSE;
         read_outline(compile);
@@ -137,9 +157,10 @@ static const char *make_assembly(Compile *compile, const char *refusal, GError *
         return run(compile, step, FALSE, error) && parcel_add_to_assembly(parcel, assembly, error) ? assembly
                                                                                                    : NULL;
     }
-    words_insert(step, 2, LIST("-fno-verbose-asm"));
+    if (!llvm_is_flang(step))
+        words_insert(step, 2, LIST("-fno-verbose-asm"));
     if (reach_has_file(job, job->map->source))
-        start_outline(compile);
+        start_outline_early(compile);
     if (!run_with_remarks(compile, step, error))
         return NULL;
     if (!reach_has_assembly(job, assembly))
@@ -205,7 +226,7 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
     compile.repeatable = compile.input || g_file_test(compile.source, G_FILE_TEST_IS_REGULAR);
     if (words_find(step, LIST("-emit-llvm-bc")))
         return make_bitcode(&compile, refusal, error);
-    if (!refusal && words_find(step, LIST("-emit-obj")) &&
+    if (!refusal && !llvm_is_flang(step) && words_find(step, LIST("-emit-obj")) &&
         !words_find(step, LIST("-H", "-header-include-*")) && !reach_is_likely(job)) {
         gboolean enough = FALSE;
         if (!try_without_probes(&compile, &enough, error))

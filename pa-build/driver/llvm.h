@@ -1,13 +1,10 @@
-/* One run of Clang's compiler proper (-cc1), with probes added. */
+/* One run of Clang's or Flang's compiler proper (-cc1, -fc1), with probes added. */
 #ifndef PA_DRIVER_LLVM_H
 #define PA_DRIVER_LLVM_H
 
 #include "driver/job.h"
 
-/* The passes whose remarks are read, as a regular expression. */
-#define LLVM_REMARK_PASSES                                                                                   \
-    "loop-vectorize|loop-unroll.*|loop-distribute|loop-interchange|loop-idiom|loop-delete|loop-fusion|loop-" \
-    "flatten|loop-versioning.*|transform-warning|polly.*"
+gboolean llvm_is_flang(const Words *step);
 
 /* Asks for line tables with columns, unless the step has more. */
 void llvm_add_line_tables(Words *step);

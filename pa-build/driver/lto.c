@@ -3,6 +3,7 @@
 #include "driver/llvm.h"
 #include "driver/parcel.h"
 #include "driver/reach.h"
+#include "remarks/remarks.h"
 
 #include <string.h>
 
@@ -44,7 +45,7 @@ static gboolean emit_assembly(Session *session, const Words *link, const char *c
     words_remove(
         first, LIST(CACHES, OWN_RECORDS, "-plugin-opt=save-temps", "--save-temps", "-plugin-opt=dwo_dir=*"));
     words_set_value(first, "-o", output);
-    words_add(first, LIST("-plugin-opt=emit-asm", "-plugin-opt=opt-remarks-passes=" LLVM_REMARK_PASSES));
+    words_add(first, LIST("-plugin-opt=emit-asm", "-plugin-opt=opt-remarks-passes=" REMARKS_LLVM_PASSES));
     words_add_joined(first, "-plugin-opt=opt-remarks-filename=", record);
     return session_run(session, first, NULL, error);
 }
@@ -122,7 +123,7 @@ gboolean lto_replace_bitcode(const Job *model, const Words *command, Words *link
         return FALSE;
 
     g_autoptr(Inputs) inputs = inputs_scan(link);
-    g_autoptr(Job) job = job_new(session, model->options, PLAN_CLANG, command, link, error);
+    g_autoptr(Job) job = job_new(session, model->options, PLAN_CLANG, command, link, NULL, error);
     if (!job || !parcel_unpack(inputs->parcels, job, error))
         return FALSE;
     job->map->compiler = model->map->compiler;

@@ -85,6 +85,8 @@ static gboolean read_version(Plan *plan, const char *line)
         const char *start = mark + strlen(marks[i].words);
         g_autofree char *version = g_strndup(start, strcspn(start, " "));
         plan->version = g_intern_string(version);
+        g_autofree char *name = g_strndup(mark, strcspn(mark, " "));
+        plan->name = g_intern_string(name);
         plan->family = marks[i].family;
         return TRUE;
     }
@@ -95,6 +97,8 @@ static void read_line(Plan *plan, const char *line)
 {
     if (g_str_has_prefix(line, "Target: "))
         plan->target = g_intern_string(line + strlen("Target: "));
+    if (g_str_has_prefix(line, "InstalledDir: "))
+        plan->folder = g_intern_string(line + strlen("InstalledDir: "));
     if (read_version(plan, line) ||
         words_match(line, LIST("Target: *", "Thread model: *", "InstalledDir: *", "Configuration file: *",
                                "System configuration file *", "User configuration file *", "Build config: *",
@@ -139,8 +143,7 @@ Plan *plan_new(Session *session, const Words *command, GError **error)
 
     Plan *plan = g_new0(Plan, 1);
     plan->refused = !session_wait(session, child, NULL);
-    plan->version = plan->target = "";
-    plan->name = "clang";
+    plan->name = plan->version = plan->folder = plan->target = "";
     plan->steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     plan->banner = g_string_new(NULL);
     plan->warnings = g_string_new(NULL);

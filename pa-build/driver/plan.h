@@ -11,6 +11,7 @@ typedef struct {
     gboolean refused;    /* the driver found fault with the command */
     const char *version; /* such as "12.2.0" */
     const char *name;    /* what Clang's driver calls itself in messages */
+    const char *folder;  /* where Clang's driver lies */
     const char *target;  /* such as "x86_64-linux-gnu" */
     GPtrArray *steps;    /* Words. Clang's temporary files lie in the session's folder. */
     GString *banner;     /* what -v prints first */

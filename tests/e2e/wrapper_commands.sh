@@ -141,24 +141,36 @@ test_a_build_gives_the_same_bytes_each_time() {
     done
 }
 
+eventually() {
+    for _ in {1..200}; do
+        ! "$@" || return 0
+        sleep 0.05
+    done
+    fail "in vain: $*"
+}
+
+is_tidy() {
+    [[ ! $(ls -A "$TMPDIR") ]]
+}
+
 test_a_signal_leaves_nothing_behind() {
     mkfifo slow.h
     echo '#include "slow.h"' > slow.c
-    local cc pid status
+    local cc pid writer status
     for cc in gcc clang; do
         pa-build $cc -c slow.c &
         pid=$!
-        exec 3> slow.h # returns once the compiler has opened the header
+        # The writer keeps the compiler waiting, and says when it has opened the header.
+        rm -f opened
+        { : > opened && exec sleep 20; } > slow.h &
+        writer=$!
+        eventually test -e opened
         kill -TERM "$pid"
         status=0
         wait "$pid" || status=$?
         same "$status" 143 "status under $cc"
-        for _ in {1..100}; do
-            [[ $(ls -A "$TMPDIR") ]] || break
-            sleep 0.05
-        done
-        exec 3>&-
-        same "$(ls -A "$TMPDIR")" "" "temporary files of $cc"
+        eventually is_tidy
+        kill "$writer"
         [[ ! -e slow.o ]] || fail "$cc left an object"
     done
 }
