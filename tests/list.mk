@@ -13,3 +13,7 @@ unit_tests += tests/unit/record
 unit_tests += tests/unit/account
 e2e_tests += tests/e2e/wrapper_commands.sh
 e2e_tests += tests/e2e/wrapper_links.sh
+e2e_tests += tests/e2e/autotools.sh
+e2e_tests += tests/e2e/cmake.sh
+e2e_tests += tests/e2e/make.sh
+e2e_tests += tests/e2e/nightly.sh
