@@ -17,3 +17,5 @@ e2e_tests += tests/e2e/autotools.sh
 e2e_tests += tests/e2e/cmake.sh
 e2e_tests += tests/e2e/make.sh
 e2e_tests += tests/e2e/nightly.sh
+e2e_tests += tests/e2e/archive.sh
+e2e_tests += tests/e2e/report.sh

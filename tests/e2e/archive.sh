@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# profile.xml: the same report again, merging, and the archives of each version.
+source "$(dirname "$0")/../harness/e2e.sh"
+
+test_an_archive_alone_gives_every_file_again() {
+    printf '/* caf\xe9 */\r\n' >> calls.c
+    RUN='env PA_TRACE=1 SECRET=zq7zq7 ./probed' REPORT='--release 4.2 --basis table' \
+        profile --functions gcc -O2 -fno-inline calls.c
+    rm -r pa-data probed calls.c
+    pa-report -o again pa-results/profile.xml > /dev/null
+    diff -r pa-results again
+    contains again/profile.xml café
+    lacks again/profile.xml zq7zq7
+    xmllint --noout --schema "$SOURCE_DIR/docs/profile.xsd" again/profile.xml 2> /dev/null
+}
+
+test_archives_merge_in_any_order_and_a_run_counts_once() {
+    pa-build gcc -O2 -pthread exits.c -o probed
+    pa-build g++ -O2 inline.cpp -o other
+    PA_DATA_DIR=a PA_TEST=a ./probed > /dev/null
+    PA_DATA_DIR=b PA_TEST=b ./probed threads > /dev/null
+    PA_DATA_DIR=c PA_TEST=c ./other > /dev/null
+    for node in a b c; do pa-report -o "$node.out" "$node" > /dev/null; done
+    pa-report a b c > /dev/null
+    pa-report -o cb c.out/profile.xml b.out/profile.xml > /dev/null
+    pa-report -o merged cb a.out b.out a > /dev/null
+    diff -r pa-results merged
+    same "$(parts exits.c work kind=loop | counts)" "4000 8000000"
+}
+
+test_repeats_give_errors() {
+    pa-build gcc -O2 -pthread exits.c -o probed
+    for k in 1 2 3; do PA_DATA_DIR=$k ./probed > /dev/null; done
+    pa-report --repeats 1 2 3 > /dev/null
+    holds "$(loop exits.c work | total error_s) > 0"
+}
+
+test_no_source_leaves_none_and_the_date_can_be_fixed() {
+    SOURCE_DATE_EPOCH=1000000000 REPORT=--no-source profile gcc -O2 fuse.c
+    if grep -rl 'a\[i\] + 1' pa-results; then fail "source text is left"; fi
+    contains pa-results/profile.xml 'date="1000000000"'
+    pa-report -o again --source-root . pa-results/profile.xml > /dev/null
+    contains again/listing.txt 'a[i] + 1'
+}
+
+test_the_schema_is_current() {
+    pa-report schema | diff "$SOURCE_DIR/docs/profile.xsd" -
+}
+
+run_cases "$@"
