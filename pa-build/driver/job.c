@@ -3,6 +3,7 @@
 #include "remarks/remarks.h"
 #include "unit/unit.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define PREFIX_MAPS "-fdebug-prefix-map=*", "-ffile-prefix-map=*"
@@ -101,6 +102,11 @@ void job_describe(Job *job, const char *compiler, const char *version)
     job->map->compiler = g_intern_string(name);
 }
 
+const char *job_name(const Job *job)
+{
+    return job->map->source && *job->map->source ? job->map->source : job->map->output;
+}
+
 static gboolean is_set(const Words *command, const char *on, const char *off)
 {
     return words_find(command, LIST(on)) > words_find(command, LIST(off));
@@ -177,22 +183,9 @@ gboolean job_embed(Job *job, const char *assembly, GError **error)
     return session_write(assembly, text->str, text->len, TRUE, error);
 }
 
-/* Forgets what a failed analysis has added. */
-static void forget_code(PaMap *map)
+static gboolean probe_unit(gpointer unit, GError **error)
 {
-    PaMap *empty = map_new();
-    GArray **lists[][2] = {{&map->loops, &empty->loops},
-                           {&map->functions, &empty->functions},
-                           {&map->parts, &empty->parts},
-                           {&map->remarks, &empty->remarks}};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        GArray *filled = *lists[i][0];
-        *lists[i][0] = *lists[i][1];
-        *lists[i][1] = filled;
-    }
-    map_free(empty);
-    for (guint i = 0; i < map->ranges->len; i++)
-        PA_AT(map->ranges, PaRange, i)->cuts = -1;
+    return unit_probe(unit, error);
 }
 
 const char *job_probe(Job *job, const char *assembly, GError **error)
@@ -213,9 +206,10 @@ const char *job_probe(Job *job, const char *assembly, GError **error)
     g_autoptr(GError) fault = NULL;
     if (!unit.scratch)
         return NULL;
-    if (unit_probe(&unit, &fault))
+    if (session_call(job->session, probe_unit, &unit, &fault))
         return unit.output;
-    forget_code(job->map);
+    if (fault->domain == SESSION_CHILD_ERROR)
+        (void)fprintf(stderr, "pa-build: warning: %s has no probes: %s\n", job_name(job), fault->message);
     add_fault(job, "compiled without probes", fault->message);
     return job_embed(job, assembly, error) ? assembly : NULL;
 }

@@ -31,6 +31,9 @@ void job_add_settings(Job *job, const Words *words);
 
 void job_describe(Job *job, const char *compiler, const char *version);
 
+/* The source, or in a link the output. */
+const char *job_name(const Job *job);
+
 /* Why code made with these options can take no probe and need no runtime; or NULL. */
 const char *job_find_refusal(const Words *command);
 
@@ -42,7 +45,7 @@ void job_read_remarks(Job *job, const char *path);
 gboolean job_assemble(Job *job, const char *input, const char *output, GError **error);
 
 /* Adds probes and the map to an assembly file. Returns the file with the result. Where the analysis fails,
- * that is the code as it was, and the map tells why. */
+ * that is the code as it was, and the map tells why. Otherwise job->map is left as it was. */
 const char *job_probe(Job *job, const char *assembly, GError **error);
 
 /* Appends only the map to an assembly file, which is created if need be. */

@@ -50,22 +50,16 @@ static gboolean emit_assembly(Session *session, const Words *link, const char *c
     return session_run(session, first, NULL, error);
 }
 
-/* `shared` has the outlines and remarks of the whole program, which are read once. */
-static const char *make_object(Job *shared, const char *assembly, GError **error)
+/* One job serves all the units, so the program's outlines and remarks are read once. */
+static const char *make_object(Job *job, const char *assembly, GError **error)
 {
-    g_autoptr(GBytes) blank = map_encode(shared->map);
-    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
-    if (!map_decode_all(blank, copies, error))
+    const char *object = session_file(job->session, ".o");
+    if (reach_has_assembly(job, assembly))
+        assembly = job_probe(job, assembly, error);
+    else if (!job_embed(job, assembly, error))
         return NULL;
-    Job job = *shared;
-    job.map = copies->pdata[0];
-    const char *object = session_file(job.session, ".o");
-    if (reach_has_assembly(&job, assembly))
-        assembly = job_probe(&job, assembly, error);
-    else if (!job_embed(&job, assembly, error))
-        return NULL;
-    g_array_set_size(shared->map->notes, 0); /* once is enough */
-    return assembly && job_assemble(&job, assembly, object, error) ? object : NULL;
+    g_array_set_size(job->map->notes, 0); /* once is enough */
+    return assembly && job_assemble(job, assembly, object, error) ? object : NULL;
 }
 
 /* Adds to `replacement` an archive of those members that are machine code, if there are any. */

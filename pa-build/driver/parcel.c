@@ -63,7 +63,7 @@ GString *parcel_pack(const Job *job, const char *remarks)
 
 GString *parcel_pack_refusal(const Job *job, const char *reason)
 {
-    g_autofree char *name = g_path_get_basename(job->map->source ? job->map->source : job->map->output);
+    g_autofree char *name = g_path_get_basename(job_name(job));
     return wrap(KIND_REFUSAL, g_variant_new(REFUSAL_TYPE, name, reason));
 }
 

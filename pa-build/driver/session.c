@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -272,6 +273,35 @@ gboolean session_run(Session *session, const Words *command, const SessionStream
 {
     GPid child = session_start(session, command, streams, error);
     return child && session_wait(session, child, error);
+}
+
+gboolean session_call(Session *session, SessionFunction *function, gpointer data, GError **error)
+{
+    const char *report = session_file(session, ".error");
+    g_autoptr(GError) fault = NULL;
+    g_mutex_lock(&session->lock);
+    GPid child = fork();
+    if (child > 0)
+        g_array_append_val(session->children, child);
+    g_mutex_unlock(&session->lock);
+    if (child < 0)
+        return session_fail(error, "start", "a process");
+    if (child == 0) {
+        pthread_sigmask(SIG_SETMASK, &session->original, NULL);
+        if (function(data, &fault))
+            _exit(0);
+        session_write(report, fault->message, strlen(fault->message), FALSE, NULL);
+        _exit(1);
+    }
+    if (session_wait(session, child, &fault))
+        return TRUE;
+    g_autofree char *message = NULL;
+    if (g_file_get_contents(report, &message, NULL, NULL))
+        g_set_error_literal(error, SESSION_ERROR, 1, message);
+    else
+        g_set_error(error, SESSION_CHILD_ERROR, fault->code, "the analysis stopped (%s)",
+                    WIFSIGNALED(fault->code) ? g_strsignal(WTERMSIG(fault->code)) : "it failed");
+    return FALSE;
 }
 
 gboolean session_hand_over(const Words *command, GError **error)

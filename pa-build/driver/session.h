@@ -49,6 +49,11 @@ GPid session_start(Session *session, const Words *command, const SessionStreams 
 gboolean session_wait(Session *session, GPid child, GError **error);
 gboolean session_run(Session *session, const Words *command, const SessionStreams *streams, GError **error);
 
+/* Calls a function in a copy of this process, so that neither a crash nor a want of memory ends the build.
+ * Only its files and its error's message come back. A crash is a SESSION_CHILD_ERROR. */
+typedef gboolean SessionFunction(gpointer data, GError **error);
+gboolean session_call(Session *session, SessionFunction *function, gpointer data, GError **error);
+
 /* Replaces this process with the command, and so returns only on failure. No session may be open. */
 gboolean session_hand_over(const Words *command, GError **error);
 

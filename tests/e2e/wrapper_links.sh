@@ -33,7 +33,7 @@ report() {
 counted() {
     report
     same "$(parts work.c work kind=loop | counts)" "2 1500" "$1"
-    lacks pa-results/listing.txt "named from the optimized code"
+    same "$(loop work.c work | cells marks | tr -cd "?")" "" "marks of a guessed loop after $1"
 }
 
 test_static_links_and_other_linkers() {
