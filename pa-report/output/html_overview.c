@@ -222,7 +222,8 @@ static void fill_run(Page *page, const View *view)
     note_rest(page, ROWS, view->model->tests->len, "tests.csv");
     page_section(page, "files", "The same figures in other forms");
     static const char *const always[] = {"listing.txt", "decisions.txt", "distribution.csv", "remarks.csv"};
-    static const char *const measured[] = {"loops.csv",     "parts.csv",     "tests.csv",  "threads.csv",
+    static const char *const measured[] = {"loops.csv",     "parts.csv",     "tests.csv",
+                                           "threads.csv",   "processes.csv", "outside.csv",
                                            "callgrind.out", "stacks.folded", "profile.xml"};
     for (guint i = 0; i < G_N_ELEMENTS(always); i++)
         page_link(page, always[i], always[i]);

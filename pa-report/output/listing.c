@@ -83,7 +83,7 @@ static void print_overview(const View *view, GString *out)
                 model->functions->len ? "CALL TREE, down to 0.1% of the run"
                                       : "LOOP NEST, down to 0.1% of the run",
                 run_tables_tree(view), 0, NULL);
-    print_table(out, "OUTSIDE LOOPS, the largest", run_tables_outside(view, OTHERS), 0, NULL);
+    print_table(out, "OUTSIDE LOOPS", run_tables_outside(view, OTHERS), model->outside->len, "outside.csv");
     print_table(out, "TESTS", run_tables_tests(view, OTHERS), model->tests->len, "tests.csv");
     if (model->ran || model->notes->len > 0)
         print_heading(out, model->ran ? "HOW FAR TO TRUST IT" : "NOTES");

@@ -4,7 +4,7 @@
 #include "output/loop_tables.h"
 #include "text/text.h"
 
-enum { BRIEF_NAME_LIMIT = 32 };
+enum { BRIEF_NAME_LIMIT = 32, TREE_DEPTH = 60 };
 
 static void add_loop(const View *view, Table *table, const ModelLoop *loop, gboolean brief)
 {
@@ -183,10 +183,11 @@ static void add_context(const View *view, Table *table, const ModelContext *cont
                     : context->function->scope ? "scope"
                                                : "function");
     table_add_code(table, "marks", context->loop ? context->loop->marks : "");
-    Cell *cell = table_add_code(table, "name", view_context_name(context).text);
+    Cell *cell = table_add_code(
+        table, "name", depth < TREE_DEPTH ? view_context_name(context).text : "(goes on in stacks.folded)");
     cell->depth = depth;
     cell->link = table_keep(table, view_link_context(view, context).text);
-    for (guint i = 0; i < context->children->len; i++) {
+    for (guint i = 0; i < context->children->len && depth < TREE_DEPTH; i++) {
         const ModelContext *child = context->children->pdata[i];
         if (child->total > 0 && child->total >= RUN_TABLES_LEAST * view->model->seconds)
             add_context(view, table, child, depth + 1);
