@@ -1,5 +1,7 @@
 #include "analysis/code.h"
 
+enum { FEWEST_SAMPLES = 10 };
+
 CodeKind code_kind(const ModelPart *part)
 {
     if (part->kind == PA_PART_CALL)
@@ -20,6 +22,56 @@ const ModelPart *code_part(const ModelLoop *loop, guint index)
 {
     return index < loop->parts->len ? loop->parts->pdata[index]
                                     : loop->hosts->pdata[index - loop->parts->len];
+}
+
+guint code_depth(const ModelPart *part)
+{
+    guint depth = 0;
+    for (const ModelPart *around = part->parent; around && around->loop == part->loop;
+         around = around->parent)
+        depth++;
+    return depth;
+}
+
+gboolean code_wraps(const ModelLoop *loop, guint index)
+{
+    return index + 1 < loop->parts->len && code_part(loop, index + 1)->parent == code_part(loop, index);
+}
+
+gboolean code_has_scalar_body(const ModelLoop *loop)
+{
+    for (guint i = 0; i < loop->parts->len; i++)
+        if (code_kind(code_part(loop, i)) == CODE_SCALAR && !code_wraps(loop, i))
+            return TRUE;
+    return FALSE;
+}
+
+guint code_copy_count(const ModelLoop *loop)
+{
+    guint copies = 1;
+    for (guint i = 0; i < loop->parts->len; i++)
+        copies = MAX(copies, code_part(loop, i)->copy + 1);
+    return copies;
+}
+
+double code_mean_length(const ModelLoop *loop)
+{
+    if (loop->iterations < 0)
+        return NAN;
+    if (loop->entries > 0)
+        return (double)loop->iterations / (double)loop->entries;
+    /* A fallback has entries apart from those of its copy's other parts. */
+    g_autofree gint64 *busiest = g_new0(gint64, 2 * code_copy_count(loop));
+    gint64 entries = 0;
+    for (guint i = 0; i < loop->parts->len; i++) {
+        const ModelPart *part = code_part(loop, i);
+        gint64 *most = &busiest[2 * part->copy + (part->role == PA_ROLE_FALLBACK)];
+        if (part->entries > *most && !code_wraps(loop, i)) {
+            entries += part->entries - *most;
+            *most = part->entries;
+        }
+    }
+    return entries > 0 && loop->hosts->len == 0 ? (double)loop->iterations / (double)entries : NAN;
 }
 
 ModelShare code_share(const ModelPart *part, const ModelLoop *loop)
@@ -60,6 +112,8 @@ CodeMix code_mix(const ModelPart *part)
     CodeMix mix = {.all = part->instructions->len};
     for (guint i = 0; i < mix.all; i++) {
         const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
+        if (!mix.first_divide && (instruction->flags & PA_INSN_DIVIDE))
+            mix.first_divide = instruction;
         mix.vector += !!(instruction->flags & PA_INSN_VECTOR);
         mix.loads += !!(instruction->flags & PA_INSN_LOAD);
         mix.stores += !!(instruction->flags & PA_INSN_STORE);
@@ -78,7 +132,9 @@ CodeMix code_mix(const ModelPart *part)
 
 double code_measured_cycles(const Model *model, const ModelPart *part)
 {
-    if (part->time.method <= MODEL_MODELLED || part->trips <= 0 || !(model->hertz > 0))
+    gboolean measured = part->time.method == MODEL_TIMED ||
+                        (part->time.method == MODEL_SAMPLED && part->time.samples >= FEWEST_SAMPLES);
+    if (!measured || part->trips <= 0 || !(model->hertz > 0))
         return NAN;
     return part->time.self * model->hertz / (double)part->trips;
 }

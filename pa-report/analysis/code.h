@@ -14,6 +14,20 @@ CodeKind code_kind(const ModelPart *part);
 guint code_part_count(const ModelLoop *loop);
 const ModelPart *code_part(const ModelLoop *loop, guint index);
 
+guint code_copy_count(const ModelLoop *loop);
+
+/* How many of the loop's own parts stand around this one, as in a Fortran statement on an array of several
+ * dimensions. */
+guint code_depth(const ModelPart *part);
+
+/* Whether the loop's own part `index` only holds others of its parts; and whether any that does not is scalar. */
+gboolean code_wraps(const ModelLoop *loop, guint index);
+gboolean code_has_scalar_body(const ModelLoop *loop);
+
+/* The mean iterations of an entry; NAN if they are not certain. Where the loop's entries are not known, those of
+ * the busiest part of each copy stand in, which can only make the result too large. */
+double code_mean_length(const ModelLoop *loop);
+
 /* The row of a part's distribution table that is this loop's. */
 ModelShare code_share(const ModelPart *part, const ModelLoop *loop);
 
@@ -27,12 +41,12 @@ typedef struct {
     guint all, vector, loads, stores, divides, gathers, spills, calls, branches;
     double divide_cycles;
     gint64 samples;
-    const ModelInstruction *most_sampled; /* or NULL */
+    const ModelInstruction *most_sampled, *first_divide; /* or NULL */
 } CodeMix;
 
 CodeMix code_mix(const ModelPart *part);
 
-/* The measured cycles of one trip, at the nominal clock rate; NAN where the time itself came from the table.
+/* The measured cycles of one trip, at the nominal clock rate; NAN unless it was timed or well sampled.
  */
 double code_measured_cycles(const Model *model, const ModelPart *part);
 

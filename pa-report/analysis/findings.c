@@ -18,6 +18,7 @@ typedef struct {
     GArray *findings;
     double seconds[CODE_KINDS], entries[CODE_KINDS], iterations[CODE_KINDS];
     double all_seconds, all_iterations;
+double length; /* code_mean_length */
     double innermost_scalar; /* the seconds in scalar object loops that hold no other */
     guint step;              /* the fewest iterations that a trip of a vector body does; 0 if not known */
     gboolean has_vector_body;
@@ -54,7 +55,7 @@ static void tally(Case *c, const gboolean *holds_loop)
             c->has_vector_body = TRUE;
             c->step = part->factor && (!c->step || part->factor < c->step) ? part->factor : c->step;
         }
-        if (part->entries <= 0)
+        if (part->entries <= 0 || code_wraps(c->loop, i))
             continue;
         double seconds = fmax(part->time.self, 0);
         double iterations = part->iterations >= 0 ? (double)part->iterations : NAN;
@@ -121,19 +122,22 @@ static gboolean check_fallback(Case *c)
     return TRUE;
 }
 
-static double mean_length(const Case *c)
+/* "It averages 23 iterations an entry, and ..."; "" if that is not known. */
+static char *describe_length(const Case *c)
 {
-    return figure_ratio(c->all_iterations, (double)c->loop->entries);
+    if (!(c->length > 0) || !c->step)
+        return g_strdup("");
+    return g_strdup_printf("It averages %s%s iterations an entry, and one trip of the vector body does %u. ",
+                           c->loop->entries > 0 ? "" : "about ", figure_number(c->length).text, c->step);
 }
 
 static gboolean check_short(Case *c)
 {
-    if (!matters(c, c->all_seconds) || !(mean_length(c) < c->step))
+    if (!matters(c, c->all_seconds) || !(c->length < c->step))
         return FALSE;
-    g_autofree char *share = describe_share(c, CODE_VECTOR);
+    g_autofree char *share = describe_share(c, CODE_VECTOR), *length = describe_length(c);
     add(c, c->all_seconds, "Too few iterations for its vector width",
-        g_strdup_printf("It averages %s iterations an entry, and one trip of the vector body needs %u. %s%s.",
-                        figure_number(mean_length(c)).text, c->step,
+        g_strdup_printf("%s%s%s.", length,
                         c->entries[CODE_VECTOR] ? "That body has " : "No test reaches that body",
                         c->entries[CODE_VECTOR] ? share : ""),
         g_strdup("Make a longer loop the innermost, or collapse the nest. If the length is fixed, make it a "
@@ -147,34 +151,23 @@ static void check_remainder(Case *c)
     if (!matters(c, c->seconds[CODE_REMAINDER]) || share_of(c, CODE_REMAINDER) < MUCH)
         return;
     g_autofree char *share = describe_share(c, CODE_REMAINDER);
-    g_autofree char *lengths = NULL, *padding = NULL;
-    double length = mean_length(c);
-    if (length > 0 && c->step) {
-        lengths =
-            g_strdup_printf(" It averages %s iterations an entry, and the vector body takes %u at a time.",
-                            figure_number(length).text, c->step);
-        padding = length == round(length) && fmod(length, c->step) > 0
-                      ? g_strdup_printf("Pad the length from %s to %s", figure_count(length).text,
-                                        figure_count(ceil(length / c->step) * c->step).text)
-                      : g_strdup_printf("Pad the lengths to multiples of %u", c->step);
-    }
+    g_autofree char *length = describe_length(c);
+    g_autofree char *padding =
+        c->step && c->length == round(c->length) && fmod(c->length, c->step) > 0
+            ? g_strdup_printf("from %s to %s", figure_count(c->length).text, figure_count(ceil(c->length / c->step) * c->step).text)
+            : g_strdup("to a multiple of what one trip does");
     gboolean mostly = c->seconds[CODE_REMAINDER] > c->all_seconds / 2;
     add(c, c->seconds[CODE_REMAINDER], mostly ? "Mostly in the remainder" : "Much in the remainder",
-        g_strdup_printf("The remainder has %s.%s", share, lengths ? lengths : ""),
-        g_strdup_printf("%s, or make the loop longer by collapsing or interchanging the nest.",
-                        padding ? padding : "Pad the length to a multiple of the vector width"));
+        g_strdup_printf("%sThe remainder has %s.", length, share),
+        g_strdup_printf("Pad the length %s, or make the loop longer by collapsing or interchanging the nest.", padding));
 }
 
 /* Reported however little time is at stake, since it is also code that ships untested. */
 static void report_unreached(Case *c)
 {
-    g_autofree char *lengths =
-        mean_length(c) > 0 && c->step
-            ? g_strdup_printf(" It averages %s iterations an entry, and one trip of that body needs %u.",
-                              figure_number(mean_length(c)).text, c->step)
-            : NULL;
+    g_autofree char *length = describe_length(c);
     add(c, c->all_seconds, "No test reaches its vector body",
-        g_strconcat("The loop ran, but never in its vector body.", lengths, NULL),
+        g_strconcat(length, "The loop ran, but never in its vector body.", NULL),
         g_strdup(
             "Add a test with inputs as long as real ones, and with separate arrays. Until then the vector "
             "code is neither measured nor checked."));
@@ -211,14 +204,16 @@ static void check_pace(Case *c)
                 "cache and branch misses with PA_EVENTS. For memory, walk the data in order or in blocks; "
                 "for a chain, keep several partial results."));
         blame(finding, mix.most_sampled->file, mix.most_sampled->line);
-    } else if (dividing >= 0.5 && mix.calls == 0 && mix.branches <= 1 &&
+    } else if (mix.first_divide && dividing >= 0.5 && mix.calls == 0 && mix.branches <= 1 &&
                matters(c, part->time.self * dividing)) {
-        add(c, part->time.self * dividing, "Bound by division",
+        Finding *finding = add(
+            c, part->time.self * dividing, "Bound by division",
             g_strdup_printf(
                 "Divisions and square roots are %u of its %u instructions, and %s of its cost by the table.",
                 mix.divides, mix.all, figure_percent(dividing).text),
             g_strdup("Multiply by a reciprocal that is computed once, or combine divisions. Both change the "
                      "rounding. For integers, make the divisor a constant or a power of two."));
+        blame(finding, mix.first_divide->file, mix.first_divide->line);
     }
 }
 
@@ -276,7 +271,8 @@ GArray *findings_collect(const Model *model)
     }
     for (guint i = 0; i < model->hottest->len; i++) {
         Case c = {.model = model, .loop = model->hottest->pdata[i], .findings = findings};
-        tally(&c, holds_loop);
+        c.length = code_mean_length(c.loop);
+tally(&c, holds_loop);
         check_scalar(&c);
         check_vector(&c);
         check_pace(&c);

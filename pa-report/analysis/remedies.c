@@ -158,6 +158,14 @@ static void append_sentence(GString *text, const char *sentence)
         g_string_append_printf(text, "%s%s", text->len ? " " : "", sentence);
 }
 
+char *remedies_trim(const char *message)
+{
+    static const char *const prefixes[] = {"not vectorized: ", "loop not vectorized: "};
+    for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        message += g_str_has_prefix(message, prefixes[i]) ? strlen(prefixes[i]) : 0;
+    return g_strndup(message, strlen(message) - (g_str_has_suffix(message, ".") ? 1 : 0));
+}
+
 static const Remedy *remedy_of(const ModelLoop *loop, const ModelRemark *miss)
 {
     const ModelPart *part = code_main_part(loop);
@@ -185,7 +193,8 @@ Obstacle remedies_find(const ModelLoop *loop)
         obstacle.reason = g_strdup("It runs as scalar code, and the compiler gave no reason.");
         return obstacle;
     }
-    g_autofree char *message = text_shorten(miss->message, 2 * TEXT_NAME_LIMIT);
+    g_autofree char *trimmed = remedies_trim(miss->message),
+                    *message = text_shorten(trimmed, 2 * TEXT_NAME_LIMIT);
     obstacle.reason = g_strdup_printf("%s. The compiler says: “%s”.", remedy->reason, message);
     obstacle.file = miss->file;
     obstacle.line = miss->line;

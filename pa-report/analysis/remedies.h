@@ -12,4 +12,7 @@ typedef struct {
 
 Obstacle remedies_find(const ModelLoop *loop);
 
+/* A remark's message without the compiler's "not vectorized: " and full stop. The caller frees it. */
+char *remedies_trim(const char *message);
+
 #endif

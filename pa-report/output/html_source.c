@@ -125,32 +125,32 @@ typedef struct {
     const SourcePlan *plan;
     const gint64 *samples;  /* or NULL */
     double excerpt_samples; /* above 0: each line shows its share of these, in place of the loops' times */
-} Sheet;
+} Source;
 
-static double samples_of(const Sheet *sheet, const Row *row)
+static double samples_of(const Source *source, const Row *row)
 {
-    return sheet->samples && row->text ? (double)sheet->samples[row->line] : 0;
+    return source->samples && row->text ? (double)source->samples[row->line] : 0;
 }
 
-static void set_figure(const Sheet *sheet, const Row *row)
+static void set_figure(const Source *source, const Row *row)
 {
     Figure figure = figure_percent(NAN);
-    if (sheet->excerpt_samples > 0 && samples_of(sheet, row) > 0)
-        figure = figure_percent(samples_of(sheet, row) / sheet->excerpt_samples);
-    else if (sheet->excerpt_samples == 0 && row->begins && row->begins->state == MODEL_LOOP_RAN)
-        figure = view_share(sheet->view, row->begins->time.self);
-    page_set(sheet->page, "time", figure.text);
-    page_set_bar(sheet->page, figure.value);
+    if (source->excerpt_samples > 0 && samples_of(source, row) > 0)
+        figure = figure_percent(samples_of(source, row) / source->excerpt_samples);
+    else if (source->excerpt_samples == 0 && row->begins && row->begins->state == MODEL_LOOP_RAN)
+        figure = view_share(source->view, row->begins->time.self);
+    page_set(source->page, "time", figure.text);
+    page_set_bar(source->page, figure.value);
 }
 
-static void add_line(const Sheet *sheet, const Row *row)
+static void add_line(const Source *source, const Row *row)
 {
-    Page *page = sheet->page;
-    double samples = samples_of(sheet, row);
+    Page *page = source->page;
+    double samples = samples_of(source, row);
     gboolean hot = samples > 1 &&
-                   samples >= (sheet->excerpt_samples > 0 ? HOT_IN_EXCERPT * sheet->excerpt_samples
-                                                          : HOT_LINE * (double)sheet->view->model->samples);
-    gboolean idle = row->inside && row->inside->state != MODEL_LOOP_RAN && sheet->view->model->ran;
+                   samples >= (source->excerpt_samples > 0 ? HOT_IN_EXCERPT * source->excerpt_samples
+                                                           : HOT_LINE * (double)source->view->model->samples);
+    gboolean idle = row->inside && row->inside->state != MODEL_LOOP_RAN && source->view->model->ran;
     g_autofree char *state = g_strconcat(row->begins ? "begins " : "", row->ending ? "ends " : "",
                                          hot    ? "hot"
                                          : idle ? "idle"
@@ -160,64 +160,64 @@ static void add_line(const Sheet *sheet, const Row *row)
     page_set_number(page, "number", row->line);
     page_set_number(page, "depth", MIN(row->depth, RAILS));
     page_set(page, "state", g_strchomp(state));
-    set_figure(sheet, row);
+    set_figure(source, row);
     if (row->begins) {
         g_autofree char *meaning = run_tables_explain_marks(row->begins->marks),
-                        *headline = loop_tables_time(sheet->view, row->begins);
+                        *headline = loop_tables_time(source->view, row->begins);
         g_autofree char *title = g_strconcat(meaning, *headline ? " This loop: " : "", headline, NULL);
         page_set(page, "marks", row->begins->marks);
         page_set(page, "title", title);
-        if (sheet->view->loop_pages[row->begins->id])
-            page_set(page, "href", view_link_loop(sheet->view, row->begins).text);
+        if (source->view->loop_pages[row->begins->id])
+            page_set(page, "href", view_link_loop(source->view, row->begins).text);
     }
     page_text(page, row->text ? row->text : "", TEXT_LINE_LIMIT);
     page_close(page);
 }
 
-static void add_details(const Sheet *sheet, const Row *row)
+static void add_details(const Source *source, const Row *row)
 {
-    Page *page = sheet->page;
-    g_autofree char *time = loop_tables_time(sheet->view, row->begins),
-                    *counts = loop_tables_counts(sheet->view, row->begins);
+    Page *page = source->page;
+    g_autofree char *time = loop_tables_time(source->view, row->begins),
+                    *counts = loop_tables_counts(source->view, row->begins);
     g_autofree char *headline = g_strconcat(time, *time && *counts ? "; " : "", counts, NULL);
     page_open(page, "aside");
     page_set_number(page, "depth", MIN(row->depth - row->ending, RAILS));
     page_fold(page, *headline ? headline : "parts and remarks");
-    html_blocks_table(page, loop_tables_parts(sheet->view, row->begins), PAGE_FIXED);
-    html_blocks_facts(page, loop_tables_notes(sheet->view, row->begins));
-    if (sheet->view->loop_pages[row->begins->id])
-        page_link(page, "This loop's page", view_link_loop(sheet->view, row->begins).text);
+    html_blocks_table(page, loop_tables_parts(source->view, row->begins), PAGE_FIXED);
+    html_blocks_facts(page, loop_tables_notes(source->view, row->begins));
+    if (source->view->loop_pages[row->begins->id])
+        page_link(page, "This loop's page", view_link_loop(source->view, row->begins).text);
     page_close(page);
     page_close(page);
 }
 
-static void add_gap(const Sheet *sheet, const Row *row)
+static void add_gap(const Source *source, const Row *row)
 {
     g_autofree char *text =
         g_strdup_printf("%s line%s not shown", figure_count(row->skipped).text, figure_plural(row->skipped));
-    page_open(sheet->page, "gap");
-    page_set_number(sheet->page, "depth", MIN(row->depth, RAILS));
-    page_text(sheet->page, text, TEXT_NAME_LIMIT);
-    page_close(sheet->page);
+    page_open(source->page, "gap");
+    page_set_number(source->page, "depth", MIN(row->depth, RAILS));
+    page_text(source->page, text, TEXT_NAME_LIMIT);
+    page_close(source->page);
 }
 
-static void add_rows(const Sheet *sheet, const GArray *rows, gboolean with_details)
+static void add_rows(const Source *source, const GArray *rows, gboolean with_details)
 {
-    page_open(sheet->page, "source");
-    page_set(sheet->page, "figure", sheet->excerpt_samples > 0 ? "samples" : "self, of run");
+    page_open(source->page, "source");
+    page_set(source->page, "figure", source->excerpt_samples > 0 ? "samples" : "self, of run");
     guint i = 0;
-    for (; i < rows->len && !page_is_full(sheet->page); i++) {
+    for (; i < rows->len && !page_is_full(source->page); i++) {
         const Row *row = PA_AT(rows, Row, i);
         if (row->skipped)
-            add_gap(sheet, row);
+            add_gap(source, row);
         else
-            add_line(sheet, row);
-        if (with_details && row->begins && sheet->plan->has_details[row->begins->id])
-            add_details(sheet, row);
+            add_line(source, row);
+        if (with_details && row->begins && source->plan->has_details[row->begins->id])
+            add_details(source, row);
     }
-    page_close(sheet->page);
+    page_close(source->page);
     if (i < rows->len)
-        page_warning(sheet->page, "This page is full. The loops from line %u on are in listing.txt.",
+        page_warning(source->page, "This page is full. The loops from line %u on are in listing.txt.",
                      PA_AT(rows, Row, i)->line);
 }
 
@@ -258,7 +258,7 @@ gboolean html_source_write(const View *view, const Site *site, const SourcePlan 
         page_paragraph(
             page, "Of this file's %s lines, only loops are shown. Every loop that ran is in listing.txt.",
             figure_count(file->lines->len).text);
-    add_rows(&(Sheet){page, view, plan, plan->samples->pdata[file->index], 0}, rows, TRUE);
+    add_rows(&(Source){page, view, plan, plan->samples->pdata[file->index], 0}, rows, TRUE);
     return page_finish(page, error);
 }
 
@@ -271,13 +271,14 @@ void html_source_excerpt(Page *page, const View *view, const SourcePlan *plan, c
     g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Lines));
     annotate_want(wanted, loop);
     Lines *lines = PA_AT(wanted, Lines, 0);
-    Sheet sheet = {page, view, plan, plan->samples->pdata[loop->file->index], 0};
-    for (guint line = lines->first; sheet.samples && line <= MIN(lines->last, loop->file->lines->len); line++)
-        sheet.excerpt_samples += (double)sheet.samples[line];
+    Source source = {page, view, plan, plan->samples->pdata[loop->file->index], 0};
+    for (guint line = lines->first; source.samples && line <= MIN(lines->last, loop->file->lines->len);
+         line++)
+        source.excerpt_samples += (double)source.samples[line];
     gboolean cut = lines->last - lines->first >= EXCERPT_LINES;
     lines->last = cut ? lines->first + EXCERPT_LINES - 1 : lines->last;
     g_autoptr(GArray) rows = annotate_file(loop->file, wanted, FALSE);
-    add_rows(&sheet, rows, FALSE);
+    add_rows(&source, rows, FALSE);
     if (cut)
         page_paragraph(page, "These are its first %d lines.", EXCERPT_LINES);
     if (view->file_pages[loop->file->index])

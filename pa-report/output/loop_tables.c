@@ -1,6 +1,7 @@
 #include "output/loop_tables.h"
 
 #include "analysis/code.h"
+#include "analysis/remedies.h"
 
 static void append_clause(GString *text, const char *clause)
 {
@@ -79,7 +80,7 @@ static void add_part(const View *view, Table *table, const ModelLoop *loop, cons
     Figure time_share = figure_percent(view->steady || !ran ? NAN : figure_ratio(self, loop->time.self));
     table_add_row(table);
     table_add_code(table, "part", label_of(view, part));
-    table_add_words(table, "role", map_roles[part->role]);
+    table_add_words(table, "role", map_roles[part->role])->depth = own ? code_depth(part) : 0;
     table_add_words(table, "kind", own ? loop_tables_kind(part).text : "share");
     table_add_figure(table, "bits", figure_count(part->vector_bits ? (double)part->vector_bits : NAN));
     table_add_figure(table, "iter/trip", figure_count(share.factor ? (double)share.factor : NAN));
@@ -99,10 +100,8 @@ static void add_part(const View *view, Table *table, const ModelLoop *loop, cons
 Table *loop_tables_parts(const View *view, const ModelLoop *loop)
 {
     Table *table = table_new();
-    guint copies = 1;
-    for (guint i = 0; i < loop->parts->len; i++)
-        copies = MAX(copies, code_part(loop, i)->copy + 1);
-    g_autofree gboolean *ran = g_new0(gboolean, copies);
+    
+    g_autofree gboolean *ran = g_new0(gboolean, code_copy_count(loop));
     for (guint i = 0; i < loop->parts->len; i++)
         ran[code_part(loop, i)->copy] |= code_part(loop, i)->entries > 0;
     for (guint i = 0; i < code_part_count(loop); i++) {
@@ -146,10 +145,11 @@ static void add_remarks(const View *view, Table *facts, const ModelLoop *loop, g
         const ModelRemark *remark = loop->remarks->pdata[i];
         if (!remark->done != !done)
             continue;
+        g_autofree char *message = remedies_trim(remark->message);
         gboolean elsewhere = remark->line && (remark->file != loop->file || remark->line != loop->first_line);
         table_add_fact(facts, name, "%s%s%s: %s%s", remark->kind, elsewhere ? " at " : "",
                        elsewhere ? view_mention(view, loop->file, remark->file, remark->line).text : "",
-                       remark->message, remark->inferred ? " (read from the code)" : "");
+                       message, remark->inferred ? " (read from the code)" : "");
         name = "";
     }
 }
@@ -158,7 +158,9 @@ Table *loop_tables_remarks(const View *view, const ModelLoop *loop)
 {
     Table *facts = table_new();
     add_remarks(view, facts, loop, TRUE);
-    add_remarks(view, facts, loop, FALSE);
+    /* Otherwise the misses are of attempts that a later one made good. */
+    if (!loop->vector_bits || code_has_scalar_body(loop))
+        add_remarks(view, facts, loop, FALSE);
     return facts;
 }
 
@@ -184,7 +186,10 @@ char *loop_tables_cost(const View *view, const ModelPart *part)
         return g_strdup("");
     Figure measured = figure_number(code_measured_cycles(view->model, part));
     return g_strdup_printf("%s cycles a trip by the table%s%s%s", figure_number(part->cycles).text,
-                           *measured.text ? ", " : "", measured.text, *measured.text ? " measured" : "");
+                           *measured.text ? ", " : "", measured.text,
+                           !*measured.text        ? ""
+                           : code_mix(part).calls ? " measured with its calls"
+                                                  : " measured");
 }
 
 static void add_code(const View *view, Table *facts, const ModelLoop *loop)

@@ -63,7 +63,7 @@ vector_faults() {
 
     run scale 3
     finding faults.c scale "Too few iterations for its vector width"
-    contains finding "averages 3 iterations an entry, and one trip of the vector body needs $2"
+    contains finding " 3 iterations an entry, and one trip of the vector body does $2"
 
     run unreached
     finding faults.c scale "No test reaches its vector body"

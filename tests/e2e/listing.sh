@@ -39,7 +39,7 @@ test_decisions_ignore_times_and_moved_lines() {
 test_ranges_show_their_children_and_events() {
     echo "split.f90,sub1,$(line split.f90 split),$(line split.f90 split-end)" > ranges.txt
     echo "absent.c" >> ranges.txt
-    RUN="env PA_EVENTS=perf::PAGE-FAULTS,NO_SUCH_EVENT ./probed" \
+    RUN="PA_EVENTS=perf::PAGE-FAULTS,NO_SUCH_EVENT ./probed" \
         profile --ranges ranges.txt gfortran -O2 -ftree-loop-distribution -fno-tree-vectorize split.f90 split_main.f90
     matches "$LISTING" "^ range where what .* perf::PAGE-FAULTS"
     matches "$LISTING" "^ 1\.2 split.f90:.* body loop 200 "
@@ -80,7 +80,7 @@ test_exports_hold_the_times_of_the_csv() {
 }
 
 test_functions_loops_and_the_timeline() {
-    RUN="env PA_TRACE=1 ./probed" profile --functions gcc -O2 -fno-inline -fno-optimize-sibling-calls calls.c
+    RUN="PA_TRACE=1 ./probed" profile --functions gcc -O2 -fno-inline -fno-optimize-sibling-calls calls.c
     matches "$LISTING" "^ leaf calls.c:[0-9]+ 1,000 "
     matches "$LISTING" "^ leaf right 700 "
     matches pa-results/stacks.folded "^main;left;left calls.c:[0-9]+;leaf;leaf calls.c:[0-9]+ [0-9]+$"
