@@ -20,12 +20,13 @@ guint code_copy_count(const ModelLoop *loop);
  * dimensions. */
 guint code_depth(const ModelPart *part);
 
-/* Whether the loop's own part `index` only holds others of its parts; and whether any that does not is scalar. */
+/* Whether the loop's own part `index` only holds others of its parts; and whether any that does not is
+ * scalar. */
 gboolean code_wraps(const ModelLoop *loop, guint index);
 gboolean code_has_scalar_body(const ModelLoop *loop);
 
-/* The mean iterations of an entry; NAN if they are not certain. Where the loop's entries are not known, those of
- * the busiest part of each copy stand in, which can only make the result too large. */
+/* The mean iterations of an entry; NAN if they are not certain. Where the loop's entries are not known, those
+ * of the busiest part of each copy stand in, which can only make the result too large. */
 double code_mean_length(const ModelLoop *loop);
 
 /* The row of a part's distribution table that is this loop's. */

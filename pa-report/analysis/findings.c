@@ -18,7 +18,7 @@ typedef struct {
     GArray *findings;
     double seconds[CODE_KINDS], entries[CODE_KINDS], iterations[CODE_KINDS];
     double all_seconds, all_iterations;
-double length; /* code_mean_length */
+    double length;           /* code_mean_length */
     double innermost_scalar; /* the seconds in scalar object loops that hold no other */
     guint step;              /* the fewest iterations that a trip of a vector body does; 0 if not known */
     gboolean has_vector_body;
@@ -152,14 +152,15 @@ static void check_remainder(Case *c)
         return;
     g_autofree char *share = describe_share(c, CODE_REMAINDER);
     g_autofree char *length = describe_length(c);
-    g_autofree char *padding =
-        c->step && c->length == round(c->length) && fmod(c->length, c->step) > 0
-            ? g_strdup_printf("from %s to %s", figure_count(c->length).text, figure_count(ceil(c->length / c->step) * c->step).text)
-            : g_strdup("to a multiple of what one trip does");
+    g_autofree char *padding = c->step && c->length == round(c->length) && fmod(c->length, c->step) > 0
+                                   ? g_strdup_printf("from %s to %s", figure_count(c->length).text,
+                                                     figure_count(ceil(c->length / c->step) * c->step).text)
+                                   : g_strdup("to a multiple of what one trip does");
     gboolean mostly = c->seconds[CODE_REMAINDER] > c->all_seconds / 2;
     add(c, c->seconds[CODE_REMAINDER], mostly ? "Mostly in the remainder" : "Much in the remainder",
         g_strdup_printf("%sThe remainder has %s.", length, share),
-        g_strdup_printf("Pad the length %s, or make the loop longer by collapsing or interchanging the nest.", padding));
+        g_strdup_printf("Pad the length %s, or make the loop longer by collapsing or interchanging the nest.",
+                        padding));
 }
 
 /* Reported however little time is at stake, since it is also code that ships untested. */
@@ -272,7 +273,7 @@ GArray *findings_collect(const Model *model)
     for (guint i = 0; i < model->hottest->len; i++) {
         Case c = {.model = model, .loop = model->hottest->pdata[i], .findings = findings};
         c.length = code_mean_length(c.loop);
-tally(&c, holds_loop);
+        tally(&c, holds_loop);
         check_scalar(&c);
         check_vector(&c);
         check_pace(&c);

@@ -170,7 +170,12 @@ static const Remedy *remedy_of(const ModelLoop *loop, const ModelRemark *miss)
 {
     const ModelPart *part = code_main_part(loop);
     const Remedy *remedy = miss ? remedy_for(miss->cause) : &OTHER;
-    return g_str_equal(remedy->cause, "call") && part && code_mix(part).calls == 0 ? &NO_CALL : remedy;
+    if (!part || part->instructions->len == 0)
+        return remedy;
+    /* GCC takes a call with no side effect for an operation. */
+    if (code_mix(part).calls > 0)
+        return remedy == &OTHER || g_str_equal(remedy->cause, "unsupported") ? remedy_for("call") : remedy;
+    return g_str_equal(remedy->cause, "call") ? &NO_CALL : remedy;
 }
 
 Obstacle remedies_find(const ModelLoop *loop)
@@ -185,12 +190,14 @@ Obstacle remedies_find(const ModelLoop *loop)
     if (is_held_back(loop->build, remedy->cause))
         append_sentence(advice, "First try `-O3` or `-fvect-cost-model=dynamic`: at -O2, GCC vectorizes only "
                                 "loops that need no remainder and no run-time check.");
-    append_sentence(advice, miss ? remedy->remedy : "Force the attempt with `omp simd` and `-fopenmp-simd`.");
+    append_sentence(advice, miss || remedy != &OTHER
+                                ? remedy->remedy
+                                : "Force the attempt with `omp simd` and `-fopenmp-simd`.");
     append_sentence(advice, is_llvm(loop->build) ? remedy->for_llvm : remedy->for_gcc);
     append_sentence(advice, is_fortran(loop->file) ? NULL : remedy->for_c);
     obstacle.remedy = g_string_free(advice, FALSE);
     if (!miss) {
-        obstacle.reason = g_strdup("It runs as scalar code, and the compiler gave no reason.");
+        obstacle.reason = g_strdup_printf("%s. The compiler gave no reason.", remedy->reason);
         return obstacle;
     }
     g_autofree char *trimmed = remedies_trim(miss->message),

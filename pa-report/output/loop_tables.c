@@ -100,7 +100,7 @@ static void add_part(const View *view, Table *table, const ModelLoop *loop, cons
 Table *loop_tables_parts(const View *view, const ModelLoop *loop)
 {
     Table *table = table_new();
-    
+
     g_autofree gboolean *ran = g_new0(gboolean, code_copy_count(loop));
     for (guint i = 0; i < loop->parts->len; i++)
         ran[code_part(loop, i)->copy] |= code_part(loop, i)->entries > 0;

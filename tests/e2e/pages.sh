@@ -28,7 +28,7 @@ test_users_text_stays_text() {
         printf '  for (int i = 0; i < 30000000; i++) v++; /* caf\xe9 \033[31m </td><img src=x> */\r\n'
         printf '}\r\nint main(void) { %s(); }\r\n' "$long"
     } > "$name"
-    RUN="PA_TEST=<i>x ./probed" profile gcc -O2 "$name"
+    RUN="PA_TEST='<i>x' ./probed" profile gcc -O2 "$name"
     cat pa-results/*.html > pages
     contains pages "café"
     contains pages "&lt;/td&gt;&lt;img src=x&gt;"
