@@ -6,6 +6,7 @@ pa_report_pa_report_LDADD = libreport.a libformat.a \
 include pa-report/archive/local.mk
 include pa-report/assemble/local.mk
 include pa-report/command/local.mk
+include pa-report/compare/local.mk
 libreport_a_SOURCES += \
 	pa-report/input/binary.c pa-report/input/binary.h \
 	pa-report/input/costs.c pa-report/input/costs.h \

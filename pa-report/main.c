@@ -22,10 +22,8 @@ static const struct {
     const char *name;
     Command *run;
 } commands[] = {
-    {"inspect", inspect_command},
-    {"suggest", suggest_command},
-    {"schema", schema_command},
-    {"--version", version_command},
+    {"diff", diff_command},       {"history", history_command}, {"inspect", inspect_command},
+    {"suggest", suggest_command}, {"schema", schema_command},   {"--version", version_command},
 };
 
 static int run(int argc, char **argv, GError **error)

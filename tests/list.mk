@@ -23,3 +23,5 @@ e2e_tests += tests/e2e/make.sh
 e2e_tests += tests/e2e/nightly.sh
 e2e_tests += tests/e2e/archive.sh
 e2e_tests += tests/e2e/report.sh
+unit_tests += tests/unit/compare
+e2e_tests += tests/e2e/diff.sh

@@ -80,6 +80,48 @@ const OutlinePlace *draft_last_place(const Draft *draft, guint block)
     return found->count ? PLACE(draft->places, found->first + found->count - 1) : NULL;
 }
 
+/* The outermost loop that an edge enters, or -1. */
+static gint loop_entered(const Draft *draft, const FlowEdge *edge)
+{
+    gint entered = -1;
+
+    for (gint loop = draft->loops->innermost[edge->to];
+         loop >= 0 && draft->graph->rank[edge->from] >= 0 && !loops_contain(draft->loops, loop, edge->from);
+         loop = draft->loops->loops[loop].parent)
+        entered = loop;
+    return entered;
+}
+
+/* A `goto` into a nest could make its label the header, and turn the nest inside out. Drops such edges where
+ * the loop also has its own way in, and says whether there were any. */
+static gboolean drop_jumps_into_loops(Draft *draft)
+{
+    g_autofree gboolean *has_own_entry = g_new0(gboolean, draft->loops->count + 1);
+    FlowEdge *edges = &g_array_index(draft->edges, FlowEdge, 0);
+    guint count = draft->edges->len;
+    guint kept = 0;
+
+    for (guint i = 0; i < count; i++) {
+        gint loop = loop_entered(draft, &edges[i]);
+        if (loop >= 0 && !draft_block(draft, edges[i].to)->labelled)
+            has_own_entry[loop] = TRUE;
+    }
+    for (guint i = 0; i < count; i++) {
+        gint loop = draft_block(draft, edges[i].to)->labelled ? loop_entered(draft, &edges[i]) : -1;
+        if (loop < 0 || !has_own_entry[loop])
+            edges[kept++] = edges[i];
+    }
+    g_array_set_size(draft->edges, kept);
+    return kept < count;
+}
+
+static void analyse(Draft *draft)
+{
+    forget_loops(draft);
+    draft->graph = graph_new(draft->blocks->len, draft->edges);
+    draft->loops = loops_new(draft->graph);
+}
+
 guint draft_find_loops(Draft *draft)
 {
     gboolean goes_back = FALSE;
@@ -93,8 +135,9 @@ guint draft_find_loops(Draft *draft)
     }
     if (!goes_back)
         return 0;
-    draft->graph = graph_new(draft->blocks->len, draft->edges);
-    draft->loops = loops_new(draft->graph);
+    analyse(draft);
+    if (drop_jumps_into_loops(draft))
+        analyse(draft);
     return draft->loops->count;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     guint first, count; /* its run of the draft's places */
     guint kind;         /* the reader's own */
     guint detail;       /* the reader's own */
+    gboolean labelled;  /* it has a label of the source */
     gboolean condition; /* it is part of the test before its loop's body */
 } DraftBlock;
 

@@ -233,6 +233,8 @@ static void read_line(Reader *reader, Span line)
         /* Labels start in the first column. Deeper lines continue a statement. */
         if (span_starts(line, "  ") && !span_starts(line, "   "))
             read_statement(reader, line);
+        else if (span_starts(line, "[") && !span_find(line, "] <"))
+            draft_block(draft, draft->blocks->len - 1)->labelled = TRUE;
     } else if (reader->has_cycle || !reader->fortran) {
         reader->fortran |=
             span_starts(line, "__attribute__((fn spec") || span_starts(line, "  integer(kind=");

@@ -123,7 +123,9 @@ static void read_body(Reader *reader, Span *text)
             read_instruction(reader, line);
         } else if (span_length(line) > 0) {
             char *label = llvm_metadata_take_name(&line);
-            draft_add_block(draft)->kind = classify(label);
+            DraftBlock *block = draft_add_block(draft);
+            block->kind = classify(label);
+            block->labelled = !strchr(label, '.'); /* a loop's own blocks all have a dot */
             g_hash_table_insert(reader->labels, label, GUINT_TO_POINTER(draft->blocks->len - 1));
         }
     }

@@ -9,6 +9,8 @@ enum { COMMAND_DONE = 0, COMMAND_RULE_BROKEN = 1, COMMAND_FAILED = 2 };
 
 int report_command(int argc, char **argv, GError **error);
 int inspect_command(int argc, char **argv, GError **error);
+int diff_command(int argc, char **argv, GError **error);
+int history_command(int argc, char **argv, GError **error);
 int suggest_command(int argc, char **argv, GError **error);
 int schema_command(int argc, char **argv, GError **error);
 

@@ -21,3 +21,7 @@ libreport_a_SOURCES += pa-report/output/stacks.c pa-report/output/stacks.h
 libreport_a_SOURCES += pa-report/output/stylesheet.c pa-report/output/stylesheet.h
 libreport_a_SOURCES += pa-report/output/trace.c pa-report/output/trace.h
 libreport_a_SOURCES += pa-report/output/view.c pa-report/output/view.h
+libreport_a_SOURCES += pa-report/output/diff_report.c pa-report/output/diff_report.h
+libreport_a_SOURCES += pa-report/output/diff_tables.c pa-report/output/diff_tables.h
+libreport_a_SOURCES += pa-report/output/history_report.c pa-report/output/history_report.h
+libreport_a_SOURCES += pa-report/output/junit.c pa-report/output/junit.h

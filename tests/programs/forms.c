@@ -59,6 +59,26 @@ void shared_headers(int s)
     for (int i = 0; i < s; i++) g(i); for (int i = 0; i < s; i++) g(i); /* @loop tests @loop tests */
 }
 
+void entered_in_the_middle(int n)
+{
+    int i = 0, j = 0;
+    if (g(1))
+        goto middle;
+    for (i = 0; i < n; i++) /* @loop tests */
+        for (j = 0; j < n; j++) { /* @loop tests inside */
+        middle:
+            g(i + j);
+        }
+    if (g(2))
+        for (i = 0; i < n; i++) /* @loop tests */
+            for (j = 0; j < n; j++) { /* @loop tests inside */
+            other:
+                g(i + j);
+            }
+    else
+        goto other;
+}
+
 void no_loops(void)
 {
     g(1);

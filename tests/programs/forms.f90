@@ -11,8 +11,7 @@ contains
     do i = 1, n, m ! @loop
       call inner
     end do
-    do
-      do while (n > 3 .and. & ! @loop @loop tests inside
+    do; do while (n > 3 .and. & ! @loop @loop tests inside
                 a(n, 1) > 0)
         if (b(n, 1) > 0) cycle
         n = n - 1
