@@ -23,3 +23,4 @@ include pa-report/local.mk
 include scripts/local.mk
 include tables/local.mk
 include tests/local.mk
+include tests/campaigns/local.mk

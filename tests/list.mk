@@ -25,3 +25,4 @@ e2e_tests += tests/e2e/archive.sh
 e2e_tests += tests/e2e/report.sh
 unit_tests += tests/unit/compare
 e2e_tests += tests/e2e/diff.sh
+e2e_tests += tests/e2e/campaigns.sh
