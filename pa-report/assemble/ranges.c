@@ -117,6 +117,14 @@ static gboolean find_probed(Node *node)
     return node->probed;
 }
 
+/* Events are not scaled up, so one that covers few entries must not pass for the count of all. */
+static void flag_partial_events(const Model *model, ModelRange *row, const ModelPart *part)
+{
+    for (guint e = 0; e < model->events->len; e++)
+        if (!isnan(part->events[e]) && part->measured_entries < part->entries)
+            row->remark = "events cover only the measured entries";
+}
+
 static void describe_child(const Passes *passes, ModelRange *row, ModelPart *part)
 {
     row->part = part;
@@ -131,6 +139,7 @@ static void describe_child(const Passes *passes, ModelRange *row, ModelPart *par
     row->remark = part->entries == 0 ? "never ran" : "";
     for (guint e = 0; e < passes->model->events->len; e++)
         row->events[e] = part->events[e];
+    flag_partial_events(passes->model, row, part);
     part->range = row;
     part->label = row->number;
 }
@@ -178,6 +187,7 @@ static guint sum_children(const Passes *passes, ModelRange *row, const Node *nod
             add_measured(&row->time.self, part->time.self);
             for (guint e = 0; e < passes->model->events->len; e++)
                 add_measured(&row->events[e], part->events[e]);
+            flag_partial_events(passes->model, row, part);
             *last = part;
             ran++;
         }
@@ -228,7 +238,7 @@ static ModelRange *add_range(const Passes *passes, Node *node, guint number)
         const ModelPart *last = NULL;
         guint ran = sum_children(passes, row, node, &totals, &last);
         row->time.method = tally_method(&totals);
-        row->remark = ran || !model->ran ? "" : "never ran";
+        row->remark = ran || !model->ran ? row->remark : "never ran";
         if (ran == 1 && row->mode == PA_MODE_ENTIRE) {
             row->entries = last->entries;
             row->measured_entries = last->measured_entries;

@@ -19,16 +19,26 @@ static int compare_nests(gconstpointer left, gconstpointer right)
     return (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
+/* A loop of a system header counts for the user's nest that it runs in, if there is one. */
+static void credit(GArray *nests, const ModelContext *context, const ModelLoop *around)
+{
+    const ModelLoop *top = context->loop;
+    while (top && top->parent)
+        top = top->parent;
+    if (!top || (around && top->file->outside))
+        top = around;
+    if (top) {
+        PA_AT(nests, Nest, top->id - 1)->loop = top;
+        PA_AT(nests, Nest, top->id - 1)->seconds += context->self;
+    }
+    for (guint c = 0; c < context->children->len; c++)
+        credit(nests, context->children->pdata[c], top);
+}
+
 static GArray *find_nests(const Model *model)
 {
     GArray *nests = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Nest)), model->loops->len);
-    for (guint l = 0; l < model->hottest->len; l++) {
-        const ModelLoop *loop = model->hottest->pdata[l], *top = loop;
-        while (top->parent)
-            top = top->parent;
-        PA_AT(nests, Nest, top->id - 1)->loop = top;
-        PA_AT(nests, Nest, top->id - 1)->seconds += loop->time.self;
-    }
+    credit(nests, model->context, NULL);
     g_array_sort(nests, compare_nests);
     return nests;
 }

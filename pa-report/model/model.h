@@ -170,10 +170,10 @@ struct ModelRange {
     GPtrArray *children; /* ModelRange */
     gboolean shown;      /* FALSE: the mode leaves this row out, and it only holds children that are shown */
     PaMode mode;
-    const char *file, *module;        /* as typed; for a child, where its code is */
-    guint first_line, last_line;      /* 0 if left out */
-    ModelPart *part;                  /* a child's; else NULL */
-    const char *remark;               /* "matched nothing", "deleted by the optimizer", "never ran" or "" */
+    const char *file, *module;   /* as typed; for a child, where its code is */
+    guint first_line, last_line; /* 0 if left out */
+    ModelPart *part;             /* a child's; else NULL */
+    const char *remark;          /* such as "matched nothing", "deleted by the optimizer" or "never ran" */
     gint64 entries, measured_entries; /* no count for a range of the file that has children */
     ModelTime time;
     double *events;

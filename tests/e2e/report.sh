@@ -82,6 +82,32 @@ test_suggested_ranges_take_the_hot_loops() {
     same "$(rows ranges.csv range=1 | cells first_line note)" "$(line 'a [b], c.c' second) "
 }
 
+test_library_loops_are_suggested_by_the_loop_that_calls_them() {
+    cat > sorts.cpp << EOF
+#include <algorithm>
+int main()
+{
+    static unsigned items[20000];
+    for (unsigned round = 1; round < 20; round++) { // @rounds
+        std::generate(items, items + 20000, [seed = round]() mutable { return seed = seed * 69069 + 1; });
+        std::sort(items, items + 20000);
+    }
+    return items[0] > items[1];
+}
+EOF
+    profile g++ -O2 sorts.cpp
+    same "$(pa-report suggest | grep -v '^[#*]' | cut -d, -f1-3)" "sorts.cpp,main,$(line sorts.cpp rounds)"
+}
+
+test_nodes_that_built_in_other_folders_are_joined() {
+    for node in one two; do
+        mkdir $node
+        (cd $node && write_counter src/count.c 10 && REPORT='--source-root .' profile gcc -O2 src/count.c start.c)
+    done
+    pa-report one/pa-results/profile.xml two/pa-results/profile.xml > /dev/null
+    same "$(rows loops.csv | cells file iterations)" "src/count.c 20"
+}
+
 test_a_deleted_loop_is_shown_as_deleted() {
     printf 'int main(void)\n{\n    for (int i = 0; i < 99; i++)\n        ;\n}\n' > gone.c
     echo gone.c,main,3,4 > ranges.txt

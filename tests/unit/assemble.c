@@ -283,7 +283,25 @@ static void modes_choose_rows_and_children_keep_their_numbers(void)
     }
 }
 
-UNIT_TESTS(UNIT_TEST(fused_loops_share_by_the_table), UNIT_TEST(samples_blame_the_instruction_before),
+static void events_are_summed_and_flagged_where_they_cover_few_entries(void)
+{
+    g_autoptr(Profile) profile = split_profile(PA_MODE_ALL);
+    PaProcess *process = PA_AT(profile->processes, PaProcess, 0);
+    PaThread *thread = PA_AT(process->threads, PaThread, 0);
+    PaEvent events[] = {{g_intern_string("PAPI_TOT_CYC"), ""},
+                        {g_intern_string("PAPI_TOT_INS"), "no counter"}};
+    g_array_append_vals(process->events, events, 2);
+    for (gint p = 0; p < 4; p++)
+        g_array_append_vals(thread->readings, &(PaReading){p, 0, 1U << p}, 1);
+    PA_AT(thread->counts, PaCount, 3)->entries = 2;
+    g_autoptr(Model) model = assemble(profile);
+    const ModelRange *whole = model->ranges->pdata[0], *body = model->ranges->pdata[1];
+    CU_ASSERT(whole->events[0] == 11 && isnan(whole->events[1]) && whole->entries == MODEL_NO_COUNT);
+    CU_ASSERT(g_str_has_prefix(whole->remark, "events cover only") && !*body->remark);
+}
+
+UNIT_TESTS(UNIT_TEST(events_are_summed_and_flagged_where_they_cover_few_entries),
+           UNIT_TEST(fused_loops_share_by_the_table), UNIT_TEST(samples_blame_the_instruction_before),
            UNIT_TEST(an_unrolled_loop_is_inside_its_parent), UNIT_TEST(recursion_and_nested_parts_count_once),
            UNIT_TEST(iterations_take_one_piece_and_need_every_factor),
            UNIT_TEST(copies_of_an_inline_function_are_one), UNIT_TEST(the_build_that_ran_last_wins),
