@@ -16,7 +16,7 @@ static gboolean starts_with(GBytes *bytes, const char *magic)
     return size >= strlen(magic) && memcmp(data, magic, strlen(magic)) == 0;
 }
 
-gboolean inputs_is_bitcode(GBytes *object)
+static gboolean is_bitcode(GBytes *object)
 {
     return starts_with(object, "BC\xc0\xde");
 }
@@ -40,7 +40,7 @@ static GBytes *map_file(const char *path)
 /* Takes `bytes`, which may be NULL. */
 static void add_object(GPtrArray *objects, GBytes *bytes)
 {
-    if (bytes && (is_relocatable(bytes) || inputs_is_bitcode(bytes)))
+    if (bytes && (is_relocatable(bytes) || is_bitcode(bytes)))
         g_ptr_array_add(objects, bytes);
     else if (bytes)
         g_bytes_unref(bytes);
@@ -80,19 +80,19 @@ static void add_members(GPtrArray *objects, const char *path, GBytes *archive)
     }
 }
 
-GPtrArray *inputs_read_objects(const char *path, gboolean *archive)
+GPtrArray *inputs_read_objects(const char *path, gboolean *thin)
 {
     GPtrArray *objects = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_autoptr(GBytes) file = map_file(path);
-    *archive = file && (starts_with(file, ARMAG) || starts_with(file, THIN_MAGIC));
-    if (*archive)
+    *thin = file && starts_with(file, THIN_MAGIC);
+    if (*thin || (file && starts_with(file, ARMAG)))
         add_members(objects, path, file);
     else
         add_object(objects, g_steal_pointer(&file));
     return objects;
 }
 
-static void scan_sections(Input *input, const char *data, gsize size, GString *parcels)
+static void scan_sections(const Inputs *inputs, Input *input, const char *data, gsize size, GString *parcels)
 {
     Elf *elf = elf_memory((char *)data, size);
     size_t names = 0;
@@ -101,6 +101,7 @@ static void scan_sections(Input *input, const char *data, gsize size, GString *p
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
         const char *name = elf_strptr(elf, names, header.sh_name);
         input->has_code |= (header.sh_flags & SHF_EXECINSTR) && header.sh_size;
+        input->has_bitcode |= inputs->takes_fat && g_strcmp0(name, ".llvm.lto") == 0;
         input->has_map |= g_strcmp0(name, PA_MAP_SECTION) == 0;
         if (g_strcmp0(name, PARCEL_SECTION) == 0 && header.sh_offset <= size &&
             header.sh_size <= size - header.sh_offset)
@@ -116,19 +117,31 @@ static void scan_sections(Input *input, const char *data, gsize size, GString *p
     elf_end(elf);
 }
 
-static gboolean scan_file(Input *input, GString *parcels)
+static void scan_object(const Inputs *inputs, Input *input, GBytes *object, GString *parcels)
 {
-    g_autoptr(GPtrArray) objects = inputs_read_objects(input->path, &input->archive);
-    for (guint i = 0; i < objects->len; i++) {
-        gsize size = 0;
-        const char *data = g_bytes_get_data(objects->pdata[i], &size);
-        if (inputs_is_bitcode(objects->pdata[i])) {
-            input->has_bitcode = TRUE;
-            input->has_parcel |= parcel_gather(parcels, data, size);
-        } else {
-            scan_sections(input, data, size, parcels);
-        }
+    gsize size = 0;
+    const char *data = g_bytes_get_data(object, &size);
+    if (is_bitcode(object)) {
+        input->has_bitcode = TRUE;
+        input->has_parcel |= parcel_gather(parcels, data, size);
+    } else {
+        scan_sections(inputs, input, data, size, parcels);
     }
+}
+
+gboolean inputs_is_bitcode(const Inputs *inputs, GBytes *object)
+{
+    Input alone = {0};
+    g_autoptr(GString) parcels = g_string_new(NULL);
+    scan_object(inputs, &alone, object, parcels);
+    return alone.has_bitcode;
+}
+
+static gboolean scan_file(Inputs *inputs, Input *input)
+{
+    g_autoptr(GPtrArray) objects = inputs_read_objects(input->path, &input->thin);
+    for (guint i = 0; i < objects->len; i++)
+        scan_object(inputs, input, objects->pdata[i], inputs->parcels);
     return objects->len > 0;
 }
 
@@ -176,7 +189,7 @@ static void add_input(Inputs *inputs, Input input, GHashTable *known)
         g_array_append_val(inputs->files, again);
         return;
     }
-    if (scan_file(&input, inputs->parcels))
+    if (scan_file(inputs, &input))
         position = GUINT_TO_POINTER(g_array_append_val(inputs->files, input)->len);
     g_hash_table_insert(known, (gpointer)input.path, position);
 }
@@ -186,6 +199,8 @@ Inputs *inputs_scan(const Words *link)
     Inputs *inputs = g_new0(Inputs, 1);
     inputs->files = g_array_new(FALSE, FALSE, sizeof(Input));
     inputs->parcels = g_string_new(NULL);
+    const char *plugin = words_value(link, "-plugin ");
+    inputs->takes_fat = words_find(link, LIST("--fat-lto-objects")) || (plugin && strstr(plugin, "LLVMgold"));
     g_autoptr(Words) folders = list_folders(link);
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     gboolean only_static = FALSE;

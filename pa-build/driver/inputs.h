@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *path;
-    guint word, width; /* where the command names it */
-    gboolean archive;
+    guint word, width;    /* where the command names it */
+    gboolean thin;        /* an archive that only names its members */
     gboolean searched;    /* named with -l */
     gboolean has_bitcode; /* LLVM's */
     gboolean has_map;
@@ -16,18 +16,20 @@ typedef struct {
 } Input;
 
 typedef struct {
-    GArray *files;    /* Input, in the order of the command; one that is named twice is there twice */
-    GString *parcels; /* of them all, each once */
+    GArray *files;      /* Input, in the order of the command; one that is named twice is there twice */
+    GString *parcels;   /* of them all, each once */
+    gboolean takes_fat; /* the linker prefers the bitcode inside an object to its machine code */
 } Inputs;
 
 Inputs *inputs_scan(const Words *link);
 void inputs_free(Inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
 
-gboolean inputs_is_bitcode(GBytes *object);
+/* Whether the link takes this object as bitcode. */
+gboolean inputs_is_bitcode(const Inputs *inputs, GBytes *object);
 
 /* The objects (GBytes) of an archive, thin or not, or the one object that the file is. Empty for other files.
  */
-GPtrArray *inputs_read_objects(const char *path, gboolean *archive);
+GPtrArray *inputs_read_objects(const char *path, gboolean *thin);
 
 #endif

@@ -79,13 +79,23 @@ void job_free(Job *job)
     g_free(job);
 }
 
+static void add_prefix_map(Job *job, const char *pair)
+{
+    paths_add_prefix_map(job->paths, pair);
+    words_add_joined(job->settings, "-fdebug-prefix-map=", pair);
+}
+
 void job_add_settings(Job *job, const Words *words)
 {
+    const char *claimed = words_value(words, "-fdebug-compilation-dir=*");
+    if (claimed && *claimed == '/' && !g_str_equal(claimed, job->map->directory)) {
+        g_autofree char *pair = g_strconcat(job->map->directory, "=", claimed, NULL);
+        add_prefix_map(job, pair);
+    }
     for (guint i = 1; i < words->len; i++) {
         const char *word = WORD(words, i);
         if (words_match(word, LIST(PREFIX_MAPS))) {
-            paths_add_prefix_map(job->paths, strchr(word, '=') + 1);
-            words_add(job->settings, LIST(word));
+            add_prefix_map(job, strchr(word, '=') + 1);
         } else if (g_str_equal(word, "-I") && i + 1 < words->len) {
             const char *folder = in_directory(job, WORD(words, ++i));
             paths_add_include(job->paths, folder);

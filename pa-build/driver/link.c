@@ -132,6 +132,9 @@ gboolean link_add_runtime(Words *link, const Inputs *inputs, GError **error)
         words_insert(link, find_place(link), LIST(runtime));
         return TRUE;
     }
+    /* The runtime asks for this machine's C library, and a toolchain's own may be older. */
+    if (words_find(link, LIST("--sysroot=*")) && !words_find(link, LIST("--sysroot=/")))
+        words_insert(link, 1, LIST("--allow-shlib-undefined"));
     /* A program with no probes of its own gets the runtime too: its thread-local word then has a place from
      * the start, whatever plugins are loaded later. */
     words_insert(link, find_place(link),

@@ -24,6 +24,7 @@ typedef struct {
     gboolean spoken; /* the user has seen the diagnostics */
     const char *outline, *remarks;
     GPid outliner;
+    gboolean outlined;
 } Compile;
 
 gboolean llvm_is_flang(const Words *step)
@@ -104,6 +105,9 @@ static void start_outline_early(Compile *compile)
 
 static void read_outline(Compile *compile)
 {
+    if (compile->outlined)
+        return;
+    compile->outlined = TRUE;
     start_outline(compile);
     gboolean written = compile->outliner && session_wait(compile->job->session, compile->outliner, NULL);
     job_read_outline(compile->job, written ? compile->outline : NULL);
@@ -163,6 +167,12 @@ static const char *make_assembly(Compile *compile, const char *refusal, GError *
         start_outline_early(compile);
     if (!run_with_remarks(compile, step, error))
         return NULL;
+    if (words_find(step, LIST("-ffat-lto-objects"))) {
+        read_outline(compile);
+        g_autoptr(GString) parcel = parcel_pack(job, compile->remarks);
+        if (!parcel_add_to_assembly(parcel, assembly, error))
+            return NULL;
+    }
     if (!reach_has_assembly(job, assembly))
         return job_embed(job, assembly, error) ? assembly : NULL;
     read_outline(compile);
@@ -190,6 +200,15 @@ static gboolean make_object(Compile *compile, const char *assembly, GError **err
     (void)fprintf(stderr, "pa-build: warning: %s has no probes: Clang's assembler refused the code\n",
                   compile->source);
     return TRUE;
+}
+
+static gboolean may_do_without_probes(const Compile *compile)
+{
+    const Words *step = compile->original;
+    return !llvm_is_flang(step) && words_find(step, LIST("-emit-obj")) &&
+           !g_str_equal(compile->output, "-") &&
+           !words_find(step, LIST("-H", "-header-include-*", "-ffat-lto-objects")) &&
+           !reach_is_likely(compile->job);
 }
 
 /* Makes the object as planned. Sets `*enough` unless the ranges reach one of its headers. */
@@ -226,8 +245,7 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
     compile.repeatable = compile.input || g_file_test(compile.source, G_FILE_TEST_IS_REGULAR);
     if (words_find(step, LIST("-emit-llvm-bc")))
         return make_bitcode(&compile, refusal, error);
-    if (!refusal && !llvm_is_flang(step) && words_find(step, LIST("-emit-obj")) &&
-        !words_find(step, LIST("-H", "-header-include-*")) && !reach_is_likely(job)) {
+    if (!refusal && may_do_without_probes(&compile)) {
         gboolean enough = FALSE;
         if (!try_without_probes(&compile, &enough, error))
             return FALSE;
