@@ -4,6 +4,7 @@ unit_tests += tests/unit/text
 unit_tests += tests/unit/flow
 unit_tests += tests/unit/annotate
 unit_tests += tests/unit/chart
+unit_tests += tests/unit/findings
 e2e_tests += tests/e2e/findings.sh
 e2e_tests += tests/e2e/listing.sh
 e2e_tests += tests/e2e/pages.sh

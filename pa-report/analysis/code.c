@@ -124,6 +124,11 @@ CodeMix code_mix(const ModelPart *part)
         mix.branches += !!(instruction->flags & PA_INSN_BRANCH);
         mix.divide_cycles += instruction->flags & PA_INSN_DIVIDE ? instruction->cycles : 0;
         mix.samples += MAX(instruction->samples, 0);
+        if (instruction->flags & PA_INSN_CALL) {
+            mix.call_samples += MAX(instruction->samples, 0);
+            if (!mix.main_call || instruction->samples > mix.main_call->samples)
+                mix.main_call = instruction;
+        }
         if (instruction->samples > (mix.most_sampled ? mix.most_sampled->samples : 0))
             mix.most_sampled = instruction;
     }

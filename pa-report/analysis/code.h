@@ -41,8 +41,8 @@ const ModelPart *code_main_part(const ModelLoop *loop);
 typedef struct {
     guint all, vector, loads, stores, divides, gathers, spills, calls, branches;
     double divide_cycles;
-    gint64 samples;
-    const ModelInstruction *most_sampled, *first_divide; /* or NULL */
+    gint64 samples, call_samples;
+    const ModelInstruction *most_sampled, *first_divide, *main_call; /* or NULL */
 } CodeMix;
 
 CodeMix code_mix(const ModelPart *part);

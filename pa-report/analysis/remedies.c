@@ -7,7 +7,7 @@ typedef struct {
     const char *cause; /* PaRemark.cause */
     const char *reason;
     const char *remedy;
-    const char *for_gcc, *for_llvm, *for_c; /* sentences that follow the remedy, or NULL */
+    const char *for_gcc, *for_llvm, *for_c, *for_gcc_reals; /* sentences that follow the remedy, or NULL */
 } Remedy;
 
 /* Where a loop has several causes, the first of these is told: the one that says most. */
@@ -47,7 +47,7 @@ static const Remedy REMEDIES[] = {
     {"control-flow", "It has a branch or an early exit that the compiler cannot turn into a selection",
      .remedy = "Compute both sides and select one, store on every path, and move rare cases and exits out of "
                "the loop.",
-     .for_gcc = "If the branch guards floating-point arithmetic, `-fno-trapping-math` may be enough."},
+     .for_gcc_reals = "If the branch guards floating-point arithmetic, `-fno-trapping-math` may be enough."},
     {"access-pattern", "It reads or writes memory in an order that vectors do not follow",
      .remedy = "Make the innermost loop walk adjacent elements: interchange the nest, or keep a structure of "
                "arrays. Indexed reads need AVX2."},
@@ -166,6 +166,15 @@ char *remedies_trim(const char *message)
     return g_strndup(message, strlen(message) - (g_str_has_suffix(message, ".") ? 1 : 0));
 }
 
+static gboolean has_reals(const ModelLoop *loop)
+{
+    const ModelPart *part = code_main_part(loop);
+    for (guint i = 0; part && i < part->instructions->len; i++)
+        if (strstr(PA_AT(part->instructions, ModelInstruction, i)->operands, "xmm"))
+            return TRUE;
+    return FALSE;
+}
+
 static const Remedy *remedy_of(const ModelLoop *loop, const ModelRemark *miss)
 {
     const ModelPart *part = code_main_part(loop);
@@ -194,6 +203,7 @@ Obstacle remedies_find(const ModelLoop *loop)
                                 ? remedy->remedy
                                 : "Force the attempt with `omp simd` and `-fopenmp-simd`.");
     append_sentence(advice, is_llvm(loop->build) ? remedy->for_llvm : remedy->for_gcc);
+    append_sentence(advice, !is_llvm(loop->build) && has_reals(loop) ? remedy->for_gcc_reals : NULL);
     append_sentence(advice, is_fortran(loop->file) ? NULL : remedy->for_c);
     obstacle.remedy = g_string_free(advice, FALSE);
     if (!miss) {
@@ -202,8 +212,14 @@ Obstacle remedies_find(const ModelLoop *loop)
     }
     g_autofree char *trimmed = remedies_trim(miss->message),
                     *message = text_shorten(trimmed, 2 * TEXT_NAME_LIMIT);
-    obstacle.reason = g_strdup_printf("%s. The compiler says: “%s”.", remedy->reason, message);
-    obstacle.file = miss->file;
+    /* A line of an inlined function, often of a library's header, tells less than the loop's own. */
+    gboolean inside =
+        miss->file == loop->file && miss->line >= loop->first_line && miss->line <= loop->last_line;
+    g_autofree char *path = g_path_get_basename(miss->file ? miss->file->path : "");
+    g_autofree char *place =
+        inside || !miss->file ? g_strdup("") : g_strdup_printf(" of %s:%u", path, miss->line);
+    obstacle.reason = g_strdup_printf("%s. The compiler says%s: “%s”.", remedy->reason, place, message);
+    obstacle.file = inside ? miss->file : NULL;
     obstacle.line = miss->line;
     return obstacle;
 }

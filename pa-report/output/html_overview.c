@@ -153,7 +153,7 @@ static void fill_tree(Page *page, const View *view)
 {
     page_section(page, "tree", "Down to 0.1% of the run");
     html_blocks_nest(page, view);
-    html_blocks_table(page, run_tables_tree(view), PAGE_FIXED);
+    html_blocks_table(page, run_tables_tree(view, RUN_TABLES_LEAST), PAGE_FIXED);
     page_link(page, "The whole tree for flame graphs", "stacks.folded");
     page_link(page, "The whole tree for KCachegrind", "callgrind.out");
 }

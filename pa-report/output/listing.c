@@ -79,10 +79,9 @@ static void print_overview(const View *view, GString *out)
     print_table(out, "FUNCTIONS", run_tables_functions(view, FUNCTIONS), model->functions->len,
                 "functions.csv");
     print_table(out, "CALLERS", run_tables_calls(view, FUNCTIONS), model->arcs->len, "calls.csv");
-    print_table(out,
-                model->functions->len ? "CALL TREE, down to 0.1% of the run"
-                                      : "LOOP NEST, down to 0.1% of the run",
-                run_tables_tree(view), 0, NULL);
+    print_table(
+        out, model->functions->len ? "CALL TREE, down to 1% of the run" : "LOOP NEST, down to 1% of the run",
+        run_tables_tree(view, 0.01), 0, NULL);
     print_table(out, "OUTSIDE LOOPS", run_tables_outside(view, OTHERS), model->outside->len, "outside.csv");
     print_table(out, "TESTS", run_tables_tests(view, OTHERS), model->tests->len, "tests.csv");
     if (model->ran || model->notes->len > 0)

@@ -1,5 +1,7 @@
 libreport_a_SOURCES += pa-report/analysis/code.c pa-report/analysis/code.h
 libreport_a_SOURCES += pa-report/analysis/findings.c pa-report/analysis/findings.h
+libreport_a_SOURCES += pa-report/analysis/findings_rules.c pa-report/analysis/findings_rules.h
+libreport_a_SOURCES += pa-report/analysis/findings_pace.c pa-report/analysis/findings_vector.c
 libreport_a_SOURCES += pa-report/analysis/remedies.c pa-report/analysis/remedies.h
 libreport_a_SOURCES += pa-report/output/annotate.c pa-report/output/annotate.h
 libreport_a_SOURCES += pa-report/output/callgrind.c pa-report/output/callgrind.h

@@ -172,7 +172,8 @@ Table *run_tables_calls(const View *view, guint limit)
     return table;
 }
 
-static void add_context(const View *view, Table *table, const ModelContext *context, guint depth)
+static void add_context(const View *view, Table *table, const ModelContext *context, guint depth,
+                        double least)
 {
     table_add_row(table);
     view_add_time(view, table, "total", context->total);
@@ -189,16 +190,16 @@ static void add_context(const View *view, Table *table, const ModelContext *cont
     cell->link = table_keep(table, view_link_context(view, context).text);
     for (guint i = 0; i < context->children->len && depth < TREE_DEPTH; i++) {
         const ModelContext *child = context->children->pdata[i];
-        if (child->total > 0 && child->total >= RUN_TABLES_LEAST * view->model->seconds)
-            add_context(view, table, child, depth + 1);
+        if (child->total > 0 && child->total >= least * view->model->seconds)
+            add_context(view, table, child, depth + 1, least);
     }
 }
 
-Table *run_tables_tree(const View *view)
+Table *run_tables_tree(const View *view, double least)
 {
     Table *table = table_new();
     if (view->model->ran && view->model->context->children->len > 0)
-        add_context(view, table, view->model->context, 0);
+        add_context(view, table, view->model->context, 0, least);
     return table;
 }
 

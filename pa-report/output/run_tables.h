@@ -23,8 +23,8 @@ Table *run_tables_calls(const View *view, guint limit);
 Table *run_tables_outside(const View *view, guint limit);
 Table *run_tables_tests(const View *view, guint limit);
 
-/* The contexts that have at least RUN_TABLES_LEAST of the run. */
-Table *run_tables_tree(const View *view);
+/* The contexts that have at least the share `least` of the run. */
+Table *run_tables_tree(const View *view, double least);
 
 /* Facts: the meaning of each mark. */
 Table *run_tables_legend(void);

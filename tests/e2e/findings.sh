@@ -92,6 +92,17 @@ test_division_and_stalls() {
     contains finding "at = next[at];"
 }
 
+test_vectors_are_not_advised_where_they_cannot_help() {
+    build gcc -O3
+    run nap 10
+    finding faults.c nap "Its time is in its calls"
+    contains finding "usleep(10000);"
+    lacks pa-results/listing.txt "Not vectorized"
+    run carry 3
+    finding faults.c carry "Entered often for few iterations"
+    contains finding "averages 2 iterations"
+}
+
 test_a_planted_imbalance_is_on_the_front_page() {
     profile gcc -O2 -fopenmp uneven.c
     finding uneven.c rows "Uneven over threads"

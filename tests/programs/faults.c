@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define KERNEL __attribute__((noinline))
 enum { LENGTH = 1024, ROUNDS = 20000 };
@@ -51,6 +52,12 @@ KERNEL unsigned chase(const unsigned *next, int steps)
     return at;
 }
 
+KERNEL void nap(int n)
+{
+    for (int i = 0; i < n; i++) /* @nap */
+        usleep(10000);          /* @nap-calls */
+}
+
 static unsigned chase_through_memory(int steps)
 {
     enum { CELLS = 1 << 22 };
@@ -66,9 +73,12 @@ int main(int argc, char **argv)
 {
     const char *name = argv[1];
     int n = argc > 2 ? atoi(argv[2]) : LENGTH;
-    double result = 0;
     if (!strcmp(name, "chase"))
         return printf("%u\n", chase_through_memory(n)) < 0;
+    if (!strcmp(name, "nap")) {
+        nap(n);
+        return 0;
+    }
     if (!strcmp(name, "unreached"))
         scale(x, y, 3);
     int kernel = !strcmp(name, "scale")     ? 0
@@ -81,7 +91,7 @@ int main(int argc, char **argv)
         if (kernel <= 1)
             scale(kernel ? y + 1 : x, y, n);
         else if (kernel == 2)
-            result += sum(x, n);
+            x[0] = sum(x, n) > 1;
         else if (kernel == 3)
             waves(x, n);
         else if (kernel == 4)
@@ -89,6 +99,6 @@ int main(int argc, char **argv)
         else
             carry(x, y, n);
     }
-    printf("%g\n", result + x[1] + y[1] + wide[1]);
+    printf("%g\n", x[0] + x[1] + y[1] + wide[1]);
     return 0;
 }

@@ -1,0 +1,156 @@
+#include "analysis/findings_rules.h"
+#include "analysis/remedies.h"
+#include "text/figure.h"
+
+static const double STALLED = 6;      /* measured cycles over the table's */
+static const double LONG_CALL = 1000; /* cycles a trip: far more than any function with a vector form takes */
+static const double SHORT_LOOP = 4;   /* iterations an entry */
+static const double HOT_LINE = 0.25;  /* of a loop's samples */
+enum { ENOUGH_SAMPLES = 20 };
+
+/* The part that does most of the work. */
+typedef struct {
+    const ModelPart *part;
+    CodeMix mix;
+    double cycles; /* measured, a trip */
+} Work;
+
+static void blame_instruction(Finding *finding, const ModelInstruction *instruction)
+{
+    if (instruction)
+        rules_blame(finding, instruction->file, instruction->line);
+}
+
+static double share_of_samples(const Work *work, gint64 samples)
+{
+    return work->mix.samples >= ENOUGH_SAMPLES ? (double)samples / (double)work->mix.samples : NAN;
+}
+
+/* A loop whose only branch closes it may be vectorized with its calls, so there it takes long calls. */
+static gboolean check_calls(Case *c, const Work *work)
+{
+    const ModelPart *part = work->part;
+    double share = share_of_samples(work, work->mix.call_samples);
+    gboolean is_long = work->cycles >= LONG_CALL + 2 * STALLED * part->cycles && !(share < 0.5);
+    double stake = part->time.self * (isnan(share) ? 1 : share);
+    if (!work->mix.calls || !(is_long || (share >= 0.5 && work->mix.branches > 1)) || !rules_matter(c, stake))
+        return FALSE;
+    char *evidence =
+        isnan(share)
+            ? g_strdup_printf("A trip takes %s cycles, and its own instructions cost %s by the table.",
+                              figure_number(work->cycles).text, figure_number(part->cycles).text)
+            : g_strdup_printf(
+                  "%s of its samples fell in the functions that it calls, outside any measured loop.",
+                  figure_percent(share).text);
+    Finding *finding =
+        rules_add(c, stake, "Its time is in its calls", evidence,
+                  g_strdup(c->model->functions->len
+                               ? "Follow the call tree below this loop. A callee that is not there was built "
+                                 "without pa-build, or is the kernel."
+                               : "Call less often, or look inside: build the callees with `pa-build "
+                                 "--functions`. A library or the kernel stays a closed box."));
+    blame_instruction(finding,
+                      work->mix.calls == 1 || work->mix.call_samples > 0 ? work->mix.main_call : NULL);
+    return TRUE;
+}
+
+static void check_scalar(Case *c)
+{
+    if (!rules_matter(c, c->innermost_scalar))
+        return;
+    if (c->length < SHORT_LOOP && !c->has_vector_body) {
+        rules_add(c, c->innermost_scalar, "Entered often for few iterations",
+                  g_strdup_printf("It averages %s iterations an entry, too few for vectors. Its time goes to "
+                                  "starting and leaving, and to what its first trip waits for.",
+                                  figure_number(c->length).text),
+                  g_strdup("Enter it less often, or make a longer loop the innermost. If the length is "
+                           "fixed, make it a constant."));
+        return;
+    }
+    Obstacle obstacle = remedies_find(c->loop);
+    rules_blame(rules_add(c, c->innermost_scalar,
+                          c->has_vector_body ? "A hot copy is not vectorized" : "Not vectorized",
+                          obstacle.reason, obstacle.remedy),
+                obstacle.file, obstacle.line);
+}
+
+static gboolean check_stall(Case *c, const Work *work)
+{
+    const ModelPart *part = work->part;
+    const ModelInstruction *worst = work->mix.most_sampled;
+    double factor = figure_ratio(work->cycles, part->cycles), stake = part->time.self * (1 - 1 / factor);
+    if (work->mix.calls || !worst || work->mix.samples < ENOUGH_SAMPLES || !(factor >= STALLED) ||
+        !rules_matter(c, stake))
+        return FALSE;
+    char *evidence = g_strdup_printf(
+        "A trip takes %s cycles, and its instructions cost %s by the table. %s of its samples wait for `%s`.",
+        figure_number(work->cycles).text, figure_number(part->cycles).text,
+        figure_percent(share_of_samples(work, worst->samples)).text, worst->text);
+    blame_instruction(
+        rules_add(
+            c, stake, "Slower than its instructions explain", evidence,
+            g_strdup("Find out what it waits for, by counting cache and branch misses with `PA_EVENTS`. For "
+                     "memory, walk the data in order "
+                     "or in blocks. With few misses it is a chain of results: keep several partial ones.")),
+        worst);
+    return TRUE;
+}
+
+static void check_division(Case *c, const Work *work)
+{
+    double share = figure_ratio(work->mix.divide_cycles, work->part->cycles),
+           stake = work->part->time.self * share;
+    if (!(share >= 0.5) || work->mix.calls || work->mix.branches > 1 || !rules_matter(c, stake))
+        return;
+    char *evidence = g_strdup_printf(
+        "Divisions and square roots are %u of its %u instructions, and %s of its cost by the table.",
+        work->mix.divides, work->mix.all, figure_percent(share).text);
+    blame_instruction(
+        rules_add(
+            c, stake, "Bound by division", evidence,
+            g_strdup("Multiply by a reciprocal that is computed once, or combine divisions. Both change the "
+                     "rounding. For integers, make the divisor a constant or a power of two.")),
+        work->mix.first_divide);
+}
+
+/* For a hot loop of which nothing else can be said. */
+static void check_hot_line(Case *c, const Work *work)
+{
+    const ModelInstruction *worst = work->mix.most_sampled;
+    gint64 samples = 0;
+    for (guint i = 0; worst && worst->line && i < work->part->instructions->len; i++) {
+        const ModelInstruction *instruction = PA_AT(work->part->instructions, ModelInstruction, i);
+        samples += instruction->file == worst->file && instruction->line == worst->line
+                       ? MAX(instruction->samples, 0)
+                       : 0;
+    }
+    double share = share_of_samples(work, samples), stake = work->part->time.self * share;
+    if (!worst || !(share >= HOT_LINE) || !rules_matter(c, stake))
+        return;
+    char *evidence =
+        g_strdup_printf("This line has %s of the %s samples in its main part, most of them at `%s`.",
+                        figure_percent(share).text, figure_tally(work->mix.samples).text, worst->text);
+    blame_instruction(rules_add(c, stake, "One line has much of its time", evidence,
+                                g_strdup("Samples gather at loads that miss the cache and just after "
+                                         "mispredicted branches. Load the value earlier, "
+                                         "or make the test before it predictable.")),
+                      worst);
+}
+
+void rules_check_pace(Case *c)
+{
+    Work work = {.part = code_main_part(c->loop)};
+    if (!work.part || !rules_matter(c, c->all_seconds))
+        return;
+    work.mix = code_mix(work.part);
+    work.cycles = code_measured_cycles(c->model, work.part);
+    gboolean is_loop = work.part->kind == PA_PART_LOOP;
+    guint before = c->findings->len;
+    if (is_loop && check_calls(c, &work))
+        return;
+    check_scalar(c);
+    if (is_loop && !check_stall(c, &work))
+        check_division(c, &work);
+    if (is_loop && c->findings->len == before && !c->loop->vector_bits)
+        check_hot_line(c, &work);
+}

@@ -1,0 +1,25 @@
+#include "analysis/findings_rules.h"
+
+static const double LEAST_STAKE = 0.01; /* of the run */
+
+Finding *rules_add(Case *c, double stake, const char *title, char *evidence, char *remedy)
+{
+    Finding finding = {c->loop, stake, title, NULL, NULL, c->loop->file, c->loop->first_line};
+    finding.evidence = evidence;
+    finding.remedy = remedy;
+    g_array_append_val(c->findings, finding);
+    return PA_AT(c->findings, Finding, c->findings->len - 1);
+}
+
+void rules_blame(Finding *finding, const ModelFile *file, guint line)
+{
+    if (file && line) {
+        finding->file = file;
+        finding->line = line;
+    }
+}
+
+gboolean rules_matter(const Case *c, double stake)
+{
+    return stake > 0 && stake >= LEAST_STAKE * c->model->seconds;
+}
