@@ -10,8 +10,8 @@ enum { MOST_PATTERNS = 64, NEAR_BLOCKS = 32 };
 /* What a copy of an object loop's body must hold. */
 typedef struct {
     Part *loop;
-    GArray *anchors, *loads; /* keys */
-    GArray *operations;      /* signatures */
+    GArray *anchors, *loads, *places; /* keys */
+    GArray *operations;               /* signatures */
 } Pattern;
 
 /* The instructions of the group in one basic block. */
@@ -33,6 +33,7 @@ static void clear_pattern(gpointer data)
     Pattern *pattern = data;
     g_array_unref(pattern->anchors);
     g_array_unref(pattern->loads);
+    g_array_unref(pattern->places);
     g_array_unref(pattern->operations);
 }
 
@@ -44,15 +45,17 @@ static gboolean stands_before(const Survey *survey, const Instance *instance, gu
            (left->line != right->line ? left->line < right->line : left->column < right->column);
 }
 
-/* Of the anchors that a `break` can part, only the first is sure to run in each iteration. */
+/* Of the anchors that a branch can part, only the first is sure to run in each iteration. */
 static Pattern pattern_of(const Survey *survey, Part *loop)
 {
-    Pattern pattern = {loop, work_new_keys(), work_new_keys(), work_new_keys()};
-    gboolean only_first = loop->work.anchor == ANCHOR_TEST || loop->work.anchor == ANCHOR_CALL;
+    Pattern pattern = {loop, work_new_keys(), work_new_keys(), work_new_keys(), work_new_keys()};
+    gboolean only_first = loop->work.anchor >= ANCHOR_CALL && !loop->region.part.vector_bits;
     gint first = -1;
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
         Anchor anchor = work_loop_anchor(survey, insn, loop);
+        if (anchor)
+            work_add_key(pattern.places, work_key(survey, insn));
         if (anchor == ANCHOR_LOAD)
             work_add_key(pattern.loads, work_key(survey, insn));
         if (anchor == ANCHOR_OPERATION ||
@@ -62,13 +65,14 @@ static Pattern pattern_of(const Survey *survey, Part *loop)
             continue;
         if (first < 0 || stands_before(survey, loop->instance, insn, first))
             first = (gint)insn;
-        if (!only_first)
-            work_add_key(pattern.anchors, work_key(survey, insn));
+        work_add_key(pattern.anchors, work_key(survey, insn));
     }
-    if (only_first)
-        work_add_key(pattern.anchors, work_key(survey, first));
     loop->anchor = first;
     work_sort_keys(pattern.anchors);
+    loop->work.first_repeats = loop->tangled ? 1 : work_count_key(pattern.anchors, work_key(survey, first));
+    if (only_first)
+        work_add_key(g_array_set_size(pattern.anchors, 0), work_key(survey, first));
+    work_sort_keys(pattern.places);
     work_sort_keys(pattern.loads);
     work_sort_keys(pattern.operations);
     return pattern;
@@ -87,7 +91,7 @@ static gboolean is_outdone(const Group *group, const Part *loop)
 static gboolean holds_key(const Finder *finder, Run run, Anchor anchor, const GArray *keys)
 {
     for (guint i = 0; i < run.count; i++)
-        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) == anchor &&
+        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) >= anchor &&
             work_count_key(keys, work_key(finder->survey, run.insns[i])))
             return TRUE;
     return FALSE;
@@ -111,29 +115,38 @@ static gboolean holds_operations(const Finder *finder, Run run, const Pattern *p
 static gboolean is_fixed_access(const Finder *finder, guint insn, Run run, const Pattern *pattern)
 {
     const X86Insn *is = &CODE_INSN(finder->survey->function, insn)->is;
-    if (!is->address.size || !work_count_key(pattern->anchors, work_key(finder->survey, insn)))
+    if (!is->address.size ||
+        !work_count_key(pattern->loop->work.anchor == ANCHOR_LOAD ? pattern->places : pattern->anchors,
+                        work_key(finder->survey, insn)))
         return FALSE;
     if (pattern->loop->work.anchor == ANCHOR_LOAD)
-        return is->flags & PA_INSN_LOAD && pattern->loop->region.part.vector_bits &&
-               survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block);
+        return is->flags & PA_INSN_LOAD && is->address.base == X86_RIP &&
+               (pattern->loop->region.part.vector_bits
+                    ? survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block)
+                    : finder->group->instance->source->said.unrolled && !finder->survey->llvm &&
+                          !strstr(is->operands, "mm"));
     return pattern->loop->work.anchor == ANCHOR_STORE && is->flags & PA_INSN_STORE &&
            survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block) &&
            (strstr(is->operands, "xmm") || strstr(is->operands, "ymm") || strstr(is->operands, "imm") ||
             holds_key(finder, run, ANCHOR_LOAD, pattern->loads));
 }
 
-/* Interleaved stores all take the position of one of them, which differs from copy to copy. */
+/* Interleaved stores all take the position of one of them, and a load that of the operation that it is folded
+ * into. Which that is differs from copy to copy. */
 static GArray *find_anchors(const Finder *finder, Run run, const Pattern *pattern, gboolean *fixed)
 {
     Anchor wanted = pattern->loop->work.anchor;
-    gboolean any_store = wanted == ANCHOR_STORE && pattern->loop->region.part.vector_bits &&
-                         (holds_key(finder, run, ANCHOR_STORE, pattern->anchors) ||
-                          holds_key(finder, run, ANCHOR_LOAD, pattern->loads));
+    gboolean remade = pattern->loop->region.part.vector_bits || finder->group->instance->source->said.peeled;
+    gboolean any_place =
+        remade && (wanted == ANCHOR_STORE
+                       ? holds_key(finder, run, ANCHOR_LOAD, pattern->anchors) ||
+                             holds_key(finder, run, ANCHOR_LOAD, pattern->loads)
+                       : wanted == ANCHOR_LOAD && holds_key(finder, run, ANCHOR_OPERATION, pattern->places));
     GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < run.count; i++) {
         guint insn = run.insns[i];
         if (work_anchor(finder->survey, insn, finder->group->instance) == wanted &&
-            (any_store || work_count_key(pattern->anchors, work_key(finder->survey, insn))))
+            (any_place || work_count_key(pattern->anchors, work_key(finder->survey, insn))))
             g_array_append_val(found, insn);
     }
     *fixed = !found->len;
@@ -200,7 +213,8 @@ static void try_block(Finder *finder, Run run)
             fixed = only_fixed;
         }
     }
-    if (!best || (best->loop->work.anchor == ANCHOR_OPERATION && !whole))
+    if (!best || (best->loop->work.anchor == ANCHOR_OPERATION && !whole &&
+                  !finder->group->instance->source->said.peeled))
         return;
     add_copy(finder, run, best, anchors, fixed);
     if (whole)
@@ -212,12 +226,19 @@ static gboolean is_set_up(const Finder *finder, const Reach *reach, guint positi
 {
     const GPtrArray *members = finder->group->members;
     Part *part = members->pdata[position];
-    if (part->work.anchor != ANCHOR_LOAD || g_hash_table_contains(finder->whole, part))
+    const Said *said = &finder->group->instance->source->said;
+    if (part->work.anchor != ANCHOR_LOAD || g_hash_table_contains(finder->whole, part) || said->peeled ||
+        part->work.doubtful)
         return FALSE;
+    gboolean on_the_way = !said->unrolled;
+    for (guint i = position; i < members->len; i++)
+        on_the_way |= ((Part *)members->pdata[i])->region.loop >= 0 &&
+                      dominators_cover(finder->survey->function->dominators, part->block,
+                                       ((Part *)members->pdata[i])->block);
     for (guint i = 0; i < position; i++)
         if (((Part *)members->pdata[i])->region.loop >= 0 && reach_leads(reach, i, position))
             return FALSE;
-    return TRUE;
+    return on_the_way;
 }
 
 /* An iteration with a branch inside has anchors in several blocks. */
@@ -278,4 +299,6 @@ void copies_find(Survey *survey, Group *group)
     }
     if (g_hash_table_size(blocks))
         weed(&finder);
+    /* A peeled iteration can fold away to nothing. */
+    group->uncertain |= g_hash_table_size(blocks) < group->instance->source->said.peeled;
 }

@@ -4,9 +4,8 @@
  * size of an element tells, if the loop is plain enough. */
 #include "origin/factors.h"
 
+#include "origin/elements.h"
 #include "origin/work.h"
-
-#include <string.h>
 
 typedef struct {
     const Survey *survey;
@@ -27,13 +26,10 @@ static gboolean is_vector(const Family *family, const Part *part)
     return part->region.part.vector_bits && (family->said->vectorized || !family->survey->told);
 }
 
-static guint divide(guint64 whole, guint64 part)
-{
-    return part && whole % part == 0 && whole / part <= G_MAXUINT16 ? (guint)(whole / part) : 0;
-}
-
 static guint64 size_of(const Part *part)
 {
+    if (is_loop(part) && part->work.anchor <= ANCHOR_OPERATION)
+        return (guint64)part->work.repeats * G_MAXUINT16 + part->work.step;
     return part->work.anchor == ANCHOR_STORE && part->work.stored ? part->work.stored : part->work.repeats;
 }
 
@@ -42,8 +38,7 @@ static gboolean has_scalar_loop(const Family *family, const Part *part, gboolean
 {
     for (guint i = 0; i < family->parts->len; i++) {
         const Part *other = family->parts->pdata[i];
-        guint own = part->work.anchor ? size_of(part) : part->insns->len;
-        guint others = part->work.anchor ? size_of(other) : other->insns->len;
+        guint64 own = size_of(part), others = size_of(other);
         if (is_loop(other) && !is_vector(family, other) && other->work.anchor == part->work.anchor &&
             (larger ? others > own : others < own))
             return TRUE;
@@ -51,27 +46,52 @@ static gboolean has_scalar_loop(const Family *family, const Part *part, gboolean
     return FALSE;
 }
 
-/* The stores that the source has at the position of a loop's anchor; 0 if it does not tell. */
-static guint written_stores(const Survey *survey, const Part *part)
+/* The accesses that the source has at the position of a loop's anchor; 0 if it does not tell. */
+static guint written_accesses(const Survey *survey, const Part *part)
 {
-    const OutlinePlace *place = part->anchor < 0 ? NULL : survey->sites[part->anchor].place;
-    return place ? place->stores : 0;
+    const Site *site = part->anchor < 0 ? NULL : &survey->sites[part->anchor];
+    if (!site || !site->place)
+        return 0;
+    return part->work.anchor == ANCHOR_STORE  ? site->place->stores
+           : part->work.anchor == ANCHOR_LOAD ? site->place->loads
+                                              : 0;
+}
+
+/* Whether a pass can end after some copies of the body and before others. */
+static gboolean can_end_midway(const Survey *survey, const Part *part)
+{
+    const FlowList *blocks = &survey->function->loops->loops[part->region.loop].nodes;
+    for (guint i = 0; i < blocks->count && !part->work.doubtful; i++) {
+        guint block = blocks->nodes[i];
+        if (!survey_leaves(survey, part->region.loop, block))
+            continue;
+        for (guint k = 0; k < part->insns->len; k++) {
+            guint insn = SURVEY_INDEX(part->insns, k);
+            if (part->work.anchor && work_loop_anchor(survey, insn, part) == part->work.anchor &&
+                !dominators_cover(survey->function->dominators, CODE_INSN(survey->function, insn)->block,
+                                  block))
+                return TRUE;
+        }
+    }
+    return part->work.doubtful;
 }
 
 static guint scalar_loop_factor(const Family *family, const Part *part)
 {
     const Work *work = &part->work;
     guint64 said = family->said->unrolled;
+    guint written = written_accesses(family->survey, part);
+    if (part->tangled)
+        return part->region.ticks && !said;
     if (said && has_scalar_loop(family, part, TRUE))
         return 1;
     for (guint times = 63; times > 1; times--) {
         gboolean fits = work->repeats && work->repeats % times == 0 &&
                         (work->anchor != ANCHOR_LOAD || !work->stride || work->stride % times == 0);
-        if (said >> times & 1 && fits && work->anchor == ANCHOR_STORE &&
-            written_stores(family->survey, part) > 1)
-            fits = work->repeats == times * written_stores(family->survey, part);
+        if (said >> times & 1 && fits && work->anchor == ANCHOR_STORE && written > 1)
+            fits = work->repeats == times * written;
         if (said >> times & 1 && fits)
-            return work->doubtful ? 0 : times;
+            return times;
     }
     /* Unrolled arithmetic can fold into what looks like one iteration. */
     if (said && work->anchor <= ANCHOR_OPERATION && !family->said->vectorized)
@@ -79,10 +99,10 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
     if (work->repeats <= 1)
         return 1;
     /* GCC's predictive commoning unrolls without a word. */
-    if (work->anchor == ANCHOR_STORE && !family->survey->llvm && family->parts->len > 1 &&
-        written_stores(family->survey, part) == 1 && !(part->parent && part->parent->multiple != 1))
-        return work->doubtful ? 0 : work->repeats;
-    return family->survey->told ? 1 : 0;
+    if (work->anchor == ANCHOR_STORE && !family->survey->llvm && family->parts->len > 1 && written == 1 &&
+        !(part->parent && part->parent->multiple != 1))
+        return work->repeats;
+    return family->survey->told || !family->survey->llvm || work->repeats <= written;
 }
 
 /* The smallest scalar part: a loop, or else a block that runs or not by the trip count. */
@@ -99,7 +119,9 @@ static const Part *find_unit(const Family *family)
                             : size_of(part) < size_of(unit))))
             unit = part;
     }
-    return unit;
+    const Part *last = family->parts->pdata[family->parts->len - 1];
+    return !unit && last->optional && !family->survey->llvm && elements_fill_one_iteration(last) ? last
+                                                                                                 : unit;
 }
 
 static guint unit_factor(const Part *unit)
@@ -116,7 +138,7 @@ static guint factor_by_copies(const Family *family, const Part *part)
             narrowest = MIN(narrowest, ((Part *)family->parts->pdata[i])->work.loaded);
     while (factor < family->last_copies)
         factor *= 2;
-    return family->last_copies ? factor * divide(part->work.loaded, narrowest) : 0;
+    return family->last_copies ? factor * work_ratio(part->work.loaded, narrowest) : 0;
 }
 
 static guint factor_by_unit(const Family *family, const Part *part)
@@ -125,52 +147,30 @@ static guint factor_by_unit(const Family *family, const Part *part)
     const Work *own = &part->work, *one = &unit->work;
     guint64 times = unit_factor(unit);
     if (own->stored && one->stored)
-        return divide(own->stored * times, one->stored);
+        return work_ratio(own->stored * times, one->stored);
     if (own->stride && one->stride)
-        return divide(own->stride * times, one->stride);
-    guint loads = divide(own->loaded * times, one->loaded),
-          products = divide(own->products * times, one->products);
+        return work_ratio(own->stride * times, one->stride);
+    guint loads = work_ratio(own->loaded * times, one->loaded),
+          products = work_ratio(own->products * times, one->products);
     guint copies = is_loop(unit) ? 0 : factor_by_copies(family, part);
     if (loads && (loads == products || loads == copies || (is_loop(unit) && !one->products)))
         return loads;
     return products && (products == copies || !one->loaded) ? products : 0;
 }
 
-static gboolean shuffles(const X86Insn *is)
+/* Clang says the width, but not which of its loops it unrolled afterwards. */
+static guint factor_by_remark(const Family *family, const Part *part)
 {
-    static const char *const names[] = {"shuf",  "perm", "unpck", "pack",  "insr",  "insert", "extr", "align",
-                                        "blend", "dup",  "movhp", "movlh", "movhl", "cvt",    "pmov", "mask"};
-    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
-        if (strstr(is->mnemonic, names[i]))
-            return TRUE;
-    return FALSE;
-}
-
-/* Each stream of a plain loop moves by one element in an iteration. Statements on neighbouring elements look
- * the same once they are vectorized together, but then the source has more accesses than the code has
- * streams. */
-static guint factor_by_element(const Family *family, const Part *part)
-{
-    const Source *source = part->instance->source;
-    const Work *work = &part->work;
-    guint written = 0;
-    if (!is_loop(part) || !work->stride || !source->routine || source->routine->has_complex ||
-        part->unrolled->len)
-        return 0;
-    for (guint i = 0; i < source->written.places->len; i++) {
-        const OutlinePlace *place = PA_AT(source->written.places, OutlinePlace, i);
-        written += place->condition ? 0 : work->stored ? place->stores : place->loads;
-    }
-    for (guint i = 0; i < part->insns->len; i++) {
-        const CodeInsn *code = CODE_INSN(family->survey->function, SURVEY_INDEX(part->insns, i));
-        const Site *site = &family->survey->sites[SURVEY_INDEX(part->insns, i)];
-        if (shuffles(&code->is) ||
-            (site->strided && site->stride && (guint64)ABS(site->stride) != work->stride) ||
-            (code->is.flags & PA_INSN_STORE && code->place.scope != part->instance->scope))
+    const Said *said = family->said;
+    guint times = said->unrolled ? (guint)g_bit_nth_lsf(said->unrolled, -1) : 1;
+    for (guint i = 0; i < family->parts->len; i++)
+        if (family->parts->pdata[i] != part && is_loop(family->parts->pdata[i]))
             return 0;
-    }
-    guint streams = divide(work->stored ? work->stored : work->loaded, work->stride);
-    return written && written <= streams ? divide(work->stride * 8, work->element_bits) : 0;
+    if (said->step == G_MAXUINT || said->unrolled & (said->unrolled - 1) || !times ||
+        part->work.repeats % times ||
+        (said->unrolled && part->instance->scope && part->instance->scope->call.scope))
+        return 0;
+    return said->step * times;
 }
 
 static guint scalar_block_factor(const Family *family, const Part *part)
@@ -180,7 +180,11 @@ static guint scalar_block_factor(const Family *family, const Part *part)
         return 1;
     if (unit->work.anchor != part->work.anchor)
         return part->work.repeats == 1;
-    guint factor = divide((guint64)part->work.repeats * unit_factor(unit), unit->work.repeats);
+    guint copies =
+        unit->anchor < 0 ? 0 : work_count_key(part->work.anchors, work_key(family->survey, unit->anchor));
+    guint factor = copies && part->work.anchor >= ANCHOR_CALL
+                       ? work_ratio((guint64)copies * unit_factor(unit), unit->work.first_repeats)
+                       : work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.repeats);
     return factor || !part->optional ? factor : 1;
 }
 
@@ -204,9 +208,11 @@ static void find_factors(Family *family)
         else if (family->unit && !is_loop(part))
             *factor = scalar_block_factor(family, part);
         else if (is_vector(family, part) && is_loop(part))
-            *factor = factor_by_element(family, part);
+            *factor = family->said->step && factor_by_remark(family, part)
+                          ? factor_by_remark(family, part)
+                          : elements_factor(family->survey, part);
         else if (sized && !is_loop(part))
-            *factor = divide((guint64)part->work.stored * sized->region.part.factor, sized->work.stored);
+            *factor = work_ratio((guint64)part->work.stored * sized->region.part.factor, sized->work.stored);
         sized = !sized && is_loop(part) && *factor ? part : sized;
     }
 }
@@ -285,19 +291,19 @@ void factors_settle(Survey *survey, Group *group)
         Part *part = group->members->pdata[i];
         PaPart *out = &part->region.part;
         const Part *parent = part->parent;
-        gboolean outer = has_inner_loop(survey, part);
+        gboolean outer = has_inner_loop(survey, part) && !part->tangled;
+        gboolean midway = is_loop(part) && out->factor > 1 && !part->jammed && can_end_midway(survey, part);
         if (out->vector_bits && part->work.element_bits && out->factor > 1 && source->said.vectorized)
             out->vector_bits =
                 MIN(out->vector_bits, MAX(out->factor * part->work.element_bits, part->work.access * 8));
-        out->lanes = out->vector_bits ? divide(out->vector_bits, part->work.element_bits) : 0;
+        out->lanes = out->vector_bits ? work_ratio(out->vector_bits, part->work.element_bits) : 0;
         part->jammed |= outer && out->vector_bits && source->said.vectorized;
         part->multiple = part->jammed ? out->factor : 1;
         if (parent && parent->multiple != 1) {
             out->factor *= parent->multiple;
             part->multiple *= parent->multiple;
         }
-        gboolean irreducible = is_loop(part) && survey->function->loops->loops[part->region.loop].irreducible;
-        if (group->uncertain || part->wraps || irreducible || (outer && source->said.interchanged))
+        if (group->uncertain || part->wraps || midway || (outer && source->said.interchanged))
             out->factor = 0;
     }
 }

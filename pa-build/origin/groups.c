@@ -1,5 +1,6 @@
 #include "origin/groups.h"
 
+#include "origin/tangles.h"
 #include "origin/work.h"
 
 #include <string.h>
@@ -9,11 +10,17 @@ static void join(Survey *survey, Part *part, gint frame)
     g_ptr_array_add(survey_group(survey, part->instance, frame)->members, part);
 }
 
+static gint frame_around(const Survey *survey, guint loop)
+{
+    gint outer = survey->function->loops->loops[loop].parent;
+    return outer < 0 ? outer : survey->frames[outer];
+}
+
 static void claim(Survey *survey, Instance *instance, gint frame)
 {
     for (Group *group; !(group = survey_group(survey, instance, frame))->loops;) {
         group->loops = TRUE;
-        frame = frame < 0 ? frame : survey->function->loops->loops[frame].parent;
+        frame = frame < 0 ? frame : frame_around(survey, frame);
     }
 }
 
@@ -30,6 +37,8 @@ static void add_loop(Survey *survey, guint loop, gboolean ranged)
     const FlowLoop *flow = &survey->function->loops->loops[loop];
     Instance *name = survey->names[loop];
     survey->hosts[loop] = flow->parent < 0 ? NULL : survey->hosts[flow->parent];
+    if (survey->hosts[loop] && survey->frames[loop] == survey->hosts[loop]->region.loop)
+        survey->hosts[loop]->tangled = TRUE;
     if (!name || (ranged && !range_of_loop(survey, loop) && !survey->hosts[loop]))
         return;
     Part *part = survey_add_part(survey, PA_PART_LOOP, name, flow->header, 0);
@@ -38,13 +47,14 @@ static void add_loop(Survey *survey, guint loop, gboolean ranged)
     if (!part->region.part.range && part->parent)
         part->region.part.range = part->parent->region.part.range;
     part->fused = survey->fused[loop];
+    part->tangled = flow->irreducible;
     survey->hosts[loop] = part;
     for (Part *around = part->parent; around; around = around->parent)
         around->wraps |= around->instance == name;
-    join(survey, part, flow->parent);
-    claim(survey, name, flow->parent);
+    join(survey, part, frame_around(survey, loop));
+    claim(survey, name, frame_around(survey, loop));
     for (guint i = 0; part->fused && i < part->fused->len; i++)
-        claim(survey, part->fused->pdata[i], flow->parent);
+        claim(survey, part->fused->pdata[i], frame_around(survey, loop));
 }
 
 static gboolean replaces_loops(const CodeInsn *code)
@@ -104,8 +114,8 @@ static void add_calls(Survey *survey, gboolean ranged)
         survey_add_mark(part, insn);
         g_array_append_val(part->insns, insn);
         survey->sites[insn].part = part;
-        join(survey, part, function->loops->innermost[code->block]);
-        claim(survey, instance, function->loops->innermost[code->block]);
+        join(survey, part, survey_frame(survey, code->block));
+        claim(survey, instance, survey_frame(survey, code->block));
     }
 }
 
@@ -122,7 +132,7 @@ static Instance *base_in(const Part *host, const Instance *instance)
 static void sort_instruction(Survey *survey, guint insn, gboolean ranged)
 {
     guint block = CODE_INSN(survey->function, insn)->block;
-    gint frame = survey->function->loops->innermost[block];
+    gint frame = survey_frame(survey, block);
     Site *site = &survey->sites[insn];
     Part *host = site->part = survey_host(survey, block);
     Instance *base = host ? base_in(host, site->instance) : NULL;
@@ -167,13 +177,6 @@ static void find_uncounted(Survey *survey, Group *group)
         if (beside)
             beside->uncertain = TRUE;
     }
-    /* A nest of one source loop is an array statement or a macro, whose code has one position, or else comes
-     * of threaded jumps, and then an iteration can begin at either header. */
-    const Part *host = group->frame < 0 ? NULL : survey->hosts[group->frame];
-    const Source *source = group->instance->source;
-    if (host && host->instance == group->instance && !source->said.vectorized &&
-        (!source->written.places || source->written.places->len > 2))
-        group->uncertain = TRUE;
 }
 
 void groups_form(Survey *survey, gboolean ranged)
@@ -188,6 +191,8 @@ void groups_form(Survey *survey, gboolean ranged)
             sort_instruction(survey, insn, ranged);
     for (guint i = loop_parts; i-- > 0;) {
         Part *part = survey->parts->pdata[i];
+        if (part->tangled)
+            tangles_find_ticks(survey, part);
         work_measure_loop(survey, part);
         part->deep_versioned |= part->instance->source->said.versioned;
         if (part->parent) {

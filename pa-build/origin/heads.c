@@ -104,11 +104,11 @@ static void grow(const Survey *survey, Part *part, InHead *in_head)
         g_clear_pointer(&part->region.marks, g_array_unref);
 }
 
-static gboolean has_peel(const Group *group, const Part *loop)
+static gboolean has_copy(const Group *group, const Part *loop)
 {
     for (guint i = 0; i < group->members->len; i++) {
         const Part *part = group->members->pdata[i];
-        if (part->family == loop->family && part->work.anchors && part->region.part.role == PA_ROLE_PEEL)
+        if (part->family == loop->family && part->work.anchors)
             return TRUE;
     }
     return FALSE;
@@ -120,9 +120,9 @@ void heads_find(Survey *survey, Group *group)
 {
     for (guint i = 0; i < group->members->len; i++) {
         Part *part = group->members->pdata[i];
-        if (part->region.loop >= 0)
+        if (part->region.loop >= 0 && !part->tangled)
             grow(survey, part,
-                 part->anchor >= 0 && part->region.part.factor == 1 && has_peel(group, part) ? before_anchor
+                 part->anchor >= 0 && part->region.part.factor == 1 && has_copy(group, part) ? before_anchor
                                                                                              : before_body);
     }
 }

@@ -1,6 +1,7 @@
 libbuild_a_SOURCES += \
 	pa-build/origin/chains.c pa-build/origin/chains.h \
 	pa-build/origin/copies.c pa-build/origin/copies.h \
+	pa-build/origin/elements.c pa-build/origin/elements.h \
 	pa-build/origin/factors.c pa-build/origin/factors.h \
 	pa-build/origin/groups.c pa-build/origin/groups.h \
 	pa-build/origin/guess.c pa-build/origin/guess.h \
@@ -16,6 +17,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/statements.c pa-build/origin/statements.h \
 	pa-build/origin/survey.c pa-build/origin/survey.h \
 	pa-build/origin/takes.c pa-build/origin/takes.h \
+	pa-build/origin/tangles.c pa-build/origin/tangles.h \
 	pa-build/origin/verdicts.c pa-build/origin/verdicts.h \
 	pa-build/origin/ways.c pa-build/origin/ways.h \
 	pa-build/origin/work.c pa-build/origin/work.h

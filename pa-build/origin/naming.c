@@ -103,6 +103,26 @@ static void cast_for_body(const Survey *survey, guint loop, GArray *votes)
     }
 }
 
+static Instance *common_ancestor(Instance *a, const Instance *b)
+{
+    while (a && !survey_within(b, a))
+        a = a->parent;
+    return a;
+}
+
+/* A name must hold the loops inside that are surely named, unless the nest was interchanged. */
+static Vote fit_around(const Survey *survey, guint loop, Vote vote, const Vote *votes)
+{
+    const FlowLoop *loops = survey->function->loops->loops;
+    for (guint inner = loop + 1; vote.instance && inner < loops[loop].end; inner = loops[inner].end) {
+        Instance *name = votes[inner].instance, *common = name ? common_ancestor(vote.instance, name) : NULL;
+        if (common && common != vote.instance && (votes[inner].strong || name->source->said.vectorized) &&
+            !name->source->said.interchanged && !vote.instance->source->said.interchanged)
+            vote = (Vote){common, vote.weight, FALSE};
+    }
+    return vote;
+}
+
 static Vote elect(const Survey *survey, guint loop)
 {
     g_autoptr(GArray) votes = g_array_new(FALSE, FALSE, sizeof(Vote));
@@ -247,6 +267,43 @@ static gboolean has_vectors(const Survey *survey, guint loop)
     return FALSE;
 }
 
+/* Whether the located code of an object loop all stands at one position of `name`. */
+static gboolean has_one_position(const Survey *survey, guint loop, const Instance *name)
+{
+    const ObjectPlace *first = NULL;
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        const ObjectPlace *place = survey_place_in(survey, SURVEY_INDEX(survey->own[loop], i), name->scope);
+        if (place && first && (place->line != first->line || place->column != first->column))
+            return FALSE;
+        first = first ? first : place;
+    }
+    return TRUE;
+}
+
+static gboolean has_work(const Survey *survey, guint loop, const Instance *name)
+{
+    for (guint i = 0; i < survey->own[loop]->len; i++)
+        if (work_anchor(survey, SURVEY_INDEX(survey->own[loop], i), name) >= ANCHOR_LOAD)
+            return TRUE;
+    return FALSE;
+}
+
+/* An object loop inside one of the same name is a dimension of an array statement or a macro, a chunk, a copy
+ * of a struct, or comes of threaded jumps. */
+static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean strong)
+{
+    Instance *name = survey->names[loop];
+    const GArray *places = name->source->written.places;
+    if (name == survey->names[outer] && ((name->source->said.vectorized && has_vectors(survey, loop)) ||
+                                         (strong && places && places->len <= 2)))
+        return;
+    survey->names[loop] = NULL;
+    if (has_one_position(survey, loop, name) && survey->function->loops->loops[loop].end == loop + 1)
+        return;
+    survey->frames[loop] = (gint)outer;
+    g_array_append_vals(survey->own[outer], survey->own[loop]->data, survey->own[loop]->len);
+}
+
 /* Settles a name, once those around it are settled. */
 static void settle(Survey *survey, guint loop, const Vote *votes)
 {
@@ -260,11 +317,14 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
     undo_interchange(survey, loop);
     gint outer = named_parent(survey, loop);
     gboolean wraps = claimed_inside(survey, loop, votes[loop].instance);
-    gboolean repeated = outer >= 0 && survey_within(survey->names[outer], *name);
-    gboolean vectorized = (*name)->source->said.vectorized && has_vectors(survey, loop);
-    if (fetches_chunks(survey, loop) || (wraps && !votes[loop].strong) ||
-        (repeated && !votes[loop].strong && !vectorized)) {
+    if (fetches_chunks(survey, loop) ||
+        (wraps && !votes[loop].strong &&
+         ((*name)->source->said.vectorized || !has_work(survey, loop, *name)))) {
         *name = NULL;
+        return;
+    }
+    if (outer >= 0 && survey_within(survey->names[outer], *name)) {
+        settle_repeated(survey, loop, outer, votes[loop].strong);
         return;
     }
     if (!votes[loop].strong)
@@ -280,7 +340,7 @@ void naming_name_loops(Survey *survey)
      */
     for (guint loop = loops->count; loop-- > 0;) {
         follow_induction(survey, loop);
-        votes[loop] = lift(survey, loop, elect(survey, loop));
+        votes[loop] = lift(survey, loop, fit_around(survey, loop, elect(survey, loop), votes));
         Instance *name = survey->names[loop] = votes[loop].instance;
         for (gint outer = loops->loops[loop].parent; name && outer >= 0; outer = loops->loops[outer].parent)
             survey_group(survey, name, outer);

@@ -18,6 +18,10 @@ typedef struct {
      * the others and counts the entry. No call stands between them; a new region starts after one.
      * PA_PART_BLOCK of plain statements: NULL. It is entered and left wherever control crosses its border. */
     GArray *marks;
+    /* guint, or NULL. For a PA_PART_LOOP whose header is not passed once in each iteration, and which then
+     * has no marks: each arrival at one of these blocks is a trip. They may lie in inner object loops that
+     * are no parts. */
+    GArray *ticks;
 } Region;
 
 /* An edge that settles in which role the twins after it are entered. Every path to a twin has one, and the

@@ -18,7 +18,7 @@ static gint compare_in_tree(gconstpointer left, gconstpointer right, gpointer su
         if (a == b)
             return deeper == &a ? 1 : -1;
     }
-    return survey_compare_parts(&a, &b, survey);
+    return survey_compare_parts(&a, &b);
 }
 
 GPtrArray *regions_order(Survey *survey)
@@ -60,7 +60,7 @@ static void describe(Survey *survey, Part *part)
 static void add_region(GArray *regions, Part *part)
 {
     Region region = part->region;
-    part->region.marks = part->region.part.shares = NULL;
+    part->region.marks = part->region.ticks = part->region.part.shares = NULL;
     part->index = (gint)regions->len;
     region.part.parent = part->parent ? part->parent->index : -1;
     region.part.twin = part->twinned ? part->index + 1 : -1;
@@ -70,6 +70,7 @@ static void add_region(GArray *regions, Part *part)
     region.part.role = PA_ROLE_FALLBACK;
     region.part.twin = part->index;
     region.marks = region.marks ? g_array_copy(region.marks) : NULL;
+    region.ticks = region.ticks ? g_array_copy(region.ticks) : NULL;
     region.part.shares = region.part.shares ? g_array_copy(region.part.shares) : NULL;
     g_array_append_val(regions, region);
 }
@@ -147,6 +148,7 @@ void origin_free_regions(Regions *regions)
     for (guint i = 0; i < regions->regions->len; i++) {
         Region *region = PA_AT(regions->regions, Region, i);
         g_clear_pointer(&region->marks, g_array_unref);
+        g_clear_pointer(&region->ticks, g_array_unref);
         g_clear_pointer(&region->part.shares, g_array_unref);
     }
     g_array_unref(regions->regions);

@@ -193,7 +193,8 @@ static void assign_family(const Survey *survey, Group *group, const Reach *reach
 {
     const Part *head = MEMBER(group, family);
     gboolean inherits =
-        head->parent && head->parent->region.part.role == PA_ROLE_FALLBACK && head->deep_versioned;
+        head->parent && head->parent->region.part.role == PA_ROLE_FALLBACK &&
+        (head->deep_versioned || (group->instance->source->said.vectorized && !head->deep_bits));
     gboolean fallback = inherits || is_fallback(survey, group, reach, family);
     guint piece = fallback ? 0 : piece_of(group, reach, family);
     for (guint i = family; i < group->members->len; i++) {

@@ -9,7 +9,8 @@
 
 /* What the compiler said that it did to a loop. It need not hold for each inlined copy. */
 typedef struct {
-    gboolean vectorized, distributed, interchanged, versioned, unswitched, peeled, split;
+    gboolean vectorized, distributed, interchanged, versioned, unswitched, split;
+    guint peeled;     /* the iterations taken out before the loop */
     guint64 unrolled; /* bit n: an object loop holds n copies of the body */
     guint64 complete; /* bit n: it was unrolled completely, and may have had n iterations; bit 0: more */
     guint step;       /* iterations in a trip of the vector loop, if said; G_MAXUINT if its copies differ */

@@ -36,6 +36,7 @@ static void free_part(gpointer data)
 {
     Part *part = data;
     g_clear_pointer(&part->region.marks, g_array_unref);
+    g_clear_pointer(&part->region.ticks, g_array_unref);
     g_clear_pointer(&part->region.part.shares, g_array_unref);
     g_clear_pointer(&part->work.places, g_array_unref);
     g_clear_pointer(&part->work.anchors, g_array_unref);
@@ -74,6 +75,8 @@ Survey *survey_new(const CodeFunction *function, PaMap *map, Sources *sources)
         .names = g_new0(Instance *, loops),
         .fused = g_new0(GPtrArray *, loops),
         .hosts = g_new0(Part *, loops),
+        .frames = g_new(gint, loops),
+        .ranks = g_new0(gint, function->blocks->len),
         .instances = g_hash_table_new_full(hash_instance, equal_instances, g_free, NULL),
         .group_index = g_hash_table_new(hash_group, equal_groups),
         .groups = g_ptr_array_new_with_free_func(free_group),
@@ -82,6 +85,7 @@ Survey *survey_new(const CodeFunction *function, PaMap *map, Sources *sources)
     };
     for (guint loop = 0; loop < loops; loop++) {
         survey->own[loop] = g_array_new(FALSE, FALSE, sizeof(guint));
+        survey->frames[loop] = (gint)loop;
         mark_always(survey, loop);
     }
     for (guint i = 0; i < function->insns->len; i++) {
@@ -104,6 +108,8 @@ void survey_free(Survey *survey)
     g_free(survey->names);
     g_free(survey->fused);
     g_free(survey->hosts);
+    g_free(survey->frames);
+    g_free(survey->ranks);
     g_hash_table_unref(survey->instances);
     g_hash_table_unref(survey->group_index);
     g_ptr_array_unref(survey->groups);
@@ -155,6 +161,7 @@ Part *survey_add_part(Survey *survey, PaPartKind kind, Instance *instance, guint
         .block = block,
         .insn = insn,
         .anchor = -1,
+        .rank = survey->function->graph->rank[block],
         .multiple = 1,
         .insns = g_array_new(FALSE, FALSE, sizeof(guint)),
         .unrolled = g_ptr_array_new(),
@@ -178,6 +185,12 @@ gboolean survey_within(const Instance *inner, const Instance *outer)
     while (inner && outer && inner->depth > outer->depth)
         inner = inner->parent;
     return !outer || inner == outer;
+}
+
+gint survey_frame(const Survey *survey, guint block)
+{
+    gint loop = survey->function->loops->innermost[block];
+    return loop < 0 ? loop : survey->frames[loop];
 }
 
 Part *survey_host(const Survey *survey, guint block)
@@ -254,11 +267,10 @@ guint survey_common_dominator(const Survey *survey, guint a, guint b)
     return a;
 }
 
-gint survey_compare_parts(gconstpointer left, gconstpointer right, gpointer survey)
+gint survey_compare_parts(gconstpointer left, gconstpointer right)
 {
     const Part *a = *(Part *const *)left, *b = *(Part *const *)right;
-    const gint *rank = ((const Survey *)survey)->function->graph->rank;
-    if (a->block != b->block)
-        return rank[a->block] - rank[b->block];
+    if (a->rank != b->rank)
+        return a->rank - b->rank;
     return (a->insn > b->insn) - (a->insn < b->insn);
 }

@@ -35,16 +35,18 @@ typedef enum { ANCHOR_NONE, ANCHOR_OPERATION, ANCHOR_LOAD, ANCHOR_CALL, ANCHOR_S
 /* The work of one trip. */
 typedef struct {
     Anchor anchor;
-    guint repeats;      /* how often the anchor recurs at one place */
-    guint stored;       /* bytes; 0 if some stores are conditional */
-    guint loaded;       /* bytes */
-    guint access;       /* the most bytes that one instruction moves */
-    guint products;     /* elements multiplied or divided */
-    guint64 stride;     /* the smallest that is not 0; or 0 */
-    guint element_bits; /* the narrowest that is computed with; or 0 */
-    gboolean doubtful;  /* it may hold more or less than whole iterations */
-    GArray *anchors;    /* of a copy of the body: guint64, sorted, the keys of its anchors; else NULL */
-    GArray *places;     /* guint64, sorted: keys of the places that tell its work from other work */
+    guint repeats;       /* how often the anchor recurs at one place */
+    guint first_repeats; /* of an object loop: how often the anchor that stands first does */
+    guint step;          /* the largest constant that the loop is advanced by */
+    guint stored;        /* bytes; 0 if some stores are conditional */
+    guint loaded;        /* bytes */
+    guint access;        /* the most bytes that one instruction moves */
+    guint products;      /* elements multiplied or divided */
+    guint64 stride;      /* the smallest that is not 0; or 0 */
+    guint element_bits;  /* the narrowest that is computed with; or 0 */
+    gboolean doubtful;   /* it may hold more or less than whole iterations */
+    GArray *anchors;     /* of a copy of the body: guint64, sorted, the keys of its anchors; else NULL */
+    GArray *places;      /* guint64, sorted: keys of the places that tell its work from other work */
 } Work;
 
 struct Part {
@@ -60,11 +62,13 @@ struct Part {
     guint deep_bits;         /* the widest vector in it or in a part inside */
     gboolean deep_versioned; /* its loop or one inside was versioned, says the compiler */
     gboolean wraps;          /* it holds parts of its own instance, which do the iterations */
+    gboolean tangled;        /* see tangles.h */
     gboolean jammed;         /* each trip of a loop inside does the work of all its iterations */
     guint multiple;          /* what that multiplies the factors inside by; 0 if not certain */
     gboolean optional;       /* a block that a test can skip */
     gboolean twinned;        /* a remainder that also serves as the fallback */
     gboolean dropped;
+    gint rank;    /* of its block, in the order of one trip of the loop around */
     guint family; /* equal for the members of a group that share out the iterations of one piece of work */
     gint index;   /* among the regions */
 };
@@ -90,7 +94,9 @@ typedef struct {
     GArray **own;      /* by object loop: guint, its instructions outside inner loops */
     Instance **names;  /* by object loop: what it is made of; NULL if it is to be no part */
     GPtrArray **fused; /* by object loop: Instance, the others that it is made of; or NULL */
+    gint *frames;      /* by object loop: the outermost of the tangle that it is in, else itself */
     Part **hosts;      /* by object loop: its part, else the nearest around it, else NULL */
+    gint *ranks;       /* by block: room for numbering those of one tangle */
     GHashTable *instances, *group_index;
     GPtrArray *groups; /* Group */
     GPtrArray *parts;  /* Part */
@@ -118,6 +124,9 @@ void survey_add_mark(Part *part, guint mark);
 /* Whether `inner` is `outer` or lies in it. Everything lies in NULL. */
 gboolean survey_within(const Instance *inner, const Instance *outer);
 
+/* The innermost object loop around a block, where a tangle counts as one; or -1. */
+gint survey_frame(const Survey *survey, guint block);
+
 /* The innermost part that is an object loop around a block, or NULL. */
 Part *survey_host(const Survey *survey, guint block);
 
@@ -141,6 +150,6 @@ const ObjectPlace *survey_place_in(const Survey *survey, guint insn, const Objec
 guint survey_common_dominator(const Survey *survey, guint a, guint b);
 
 /* Orders pointers to parts by when they are entered. */
-gint survey_compare_parts(gconstpointer left, gconstpointer right, gpointer survey);
+gint survey_compare_parts(gconstpointer left, gconstpointer right);
 
 #endif

@@ -71,7 +71,7 @@ guint work_lanes(const Survey *survey, guint insn)
 
 static gboolean is_masked(const X86Insn *is)
 {
-    return strstr(is->mnemonic, "maskmov") || strstr(is->operands, "k");
+    return is->masked || strstr(is->mnemonic, "maskmov");
 }
 
 Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance)
@@ -104,7 +104,7 @@ static guint count_exits(const Survey *survey, const Part *part)
 static gboolean runs_always(const Survey *survey, guint insn, const Part *part)
 {
     guint block = CODE_INSN(survey->function, insn)->block;
-    return survey->always[block] && survey->function->loops->innermost[block] == part->region.loop;
+    return survey->always[block] && survey_frame(survey, block) == part->region.loop;
 }
 
 Anchor work_loop_anchor(const Survey *survey, guint insn, const Part *part)
@@ -132,7 +132,8 @@ guint64 work_key(const Survey *survey, guint insn)
 
 guint64 work_signature(const Survey *survey, guint insn)
 {
-    return work_key(survey, insn) + ((guint64)g_str_hash(facts(survey, insn)->mnemonic) << 24);
+    const CodeInsn *code = CODE_INSN(survey->function, insn);
+    return work_key(survey, insn) + ((guint64)g_str_hash(code->tail_call ? "call" : code->is.mnemonic) << 24);
 }
 
 GArray *work_new_keys(void)
@@ -233,6 +234,8 @@ static void tally(const Survey *survey, Part *part, guint position)
         work->loaded += is->address.size;
     if (moves_data(survey, insn))
         work->access = MAX(work->access, is->address.size);
+    if (site->steers && is->sum.target != X86_NONE && ABS(is->sum.constant) <= G_MAXUINT16)
+        work->step = MAX(work->step, (guint)ABS(is->sum.constant));
     if (multiplies(is))
         work->products += work_lanes(survey, insn);
     if (part->region.loop >= 0 && moves_data(survey, insn) && site->strided &&
@@ -294,7 +297,7 @@ void work_measure_loop(const Survey *survey, Part *part)
         }
     }
     work_sort_keys(keys);
-    work->repeats = work_repeats(keys);
+    work->repeats = part->region.ticks ? 1 : work_repeats(keys);
     work->stored = conditional ? 0 : work->stored;
     /* Stores and calls tell the pieces of a distributed loop apart; for want of them, any work does. */
     work->places = work_new_keys();
@@ -309,4 +312,9 @@ void work_measure_block(const Survey *survey, Part *part)
         measure_width(survey, part, SURVEY_INDEX(part->insns, i));
         tally(survey, part, i);
     }
+}
+
+guint work_ratio(guint64 whole, guint64 part)
+{
+    return part && whole % part == 0 && whole / part <= G_MAXUINT16 ? (guint)(whole / part) : 0;
 }

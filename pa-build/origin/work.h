@@ -36,6 +36,9 @@ gboolean work_keys_meet(const GArray *a, const GArray *b);
 /* The greatest common divisor of the numbers of times that each key occurs. */
 guint work_repeats(const GArray *keys);
 
+/* How many times `part` goes into `whole`; 0 unless that is a small whole number. */
+guint work_ratio(guint64 whole, guint64 part);
+
 /* Sets the work and the vector width of an object loop. The parts inside it must be measured. */
 void work_measure_loop(const Survey *survey, Part *part);
 
