@@ -60,8 +60,7 @@ static void check_scalar(Case *c)
         return;
     if (c->length < SHORT_LOOP && !c->has_vector_body) {
         rules_add(c, c->innermost_scalar, "Entered often for few iterations",
-                  g_strdup_printf("It averages %s iterations an entry, too few for vectors. Its time goes to "
-                                  "starting and leaving, and to what its first trip waits for.",
+                  g_strdup_printf("It averages %s iterations an entry, too few for vectors to pay.",
                                   figure_number(c->length).text),
                   g_strdup("Enter it less often, or make a longer loop the innermost. If the length is "
                            "fixed, make it a constant."));
@@ -113,23 +112,34 @@ static void check_division(Case *c, const Work *work)
         work->mix.first_divide);
 }
 
+/* The samples of all the loop's parts on the line of `like`, or with NULL on every line. */
+static gint64 count_samples(const ModelLoop *loop, const ModelInstruction *like)
+{
+    gint64 samples = 0;
+    for (guint p = 0; p < loop->parts->len; p++) {
+        const GArray *instructions = code_part(loop, p)->instructions;
+        for (guint i = 0; i < instructions->len; i++) {
+            const ModelInstruction *instruction = PA_AT(instructions, ModelInstruction, i);
+            if (!like || (instruction->file == like->file && instruction->line == like->line))
+                samples += MAX(instruction->samples, 0);
+        }
+    }
+    return samples;
+}
+
 /* For a hot loop of which nothing else can be said. */
 static void check_hot_line(Case *c, const Work *work)
 {
     const ModelInstruction *worst = work->mix.most_sampled;
-    gint64 samples = 0;
-    for (guint i = 0; worst && worst->line && i < work->part->instructions->len; i++) {
-        const ModelInstruction *instruction = PA_AT(work->part->instructions, ModelInstruction, i);
-        samples += instruction->file == worst->file && instruction->line == worst->line
-                       ? MAX(instruction->samples, 0)
-                       : 0;
-    }
-    double share = share_of_samples(work, samples), stake = work->part->time.self * share;
-    if (!worst || !(share >= HOT_LINE) || !rules_matter(c, stake))
+    gint64 all = count_samples(c->loop, NULL);
+    if (!worst || !worst->line || all < ENOUGH_SAMPLES)
         return;
-    char *evidence =
-        g_strdup_printf("This line has %s of the %s samples in its main part, most of them at `%s`.",
-                        figure_percent(share).text, figure_tally(work->mix.samples).text, worst->text);
+    double share = (double)count_samples(c->loop, worst) / (double)all, stake = c->all_seconds * share;
+    if (share < HOT_LINE || !rules_matter(c, stake))
+        return;
+    char *evidence = g_strdup_printf(
+        "This line has %s of its %s samples, and the instruction that they most wait for: `%s`.",
+        figure_percent(share).text, figure_tally(all).text, worst->text);
     blame_instruction(rules_add(c, stake, "One line has much of its time", evidence,
                                 g_strdup("Samples gather at loads that miss the cache and just after "
                                          "mispredicted branches. Load the value earlier, "

@@ -67,6 +67,12 @@ static const Remedy OTHER = {"other", "It runs as scalar code",
                              .remedy = "Simplify the statement that the compiler names, or force the attempt "
                                        "with `omp simd` and `-fopenmp-simd`."};
 
+/* GCC stops at the first obstacle, and curing the branches would leave the calls. */
+static const Remedy TANGLED = {"control-flow", "It has both branches and calls",
+                               .remedy = "If the calls handle rare cases, note those in a flag and handle "
+                                         "them after the loop. If they are its work, "
+                                         "vectors will not help: look at its samples by line."};
+
 /* Compilers report these as calls. */
 static const Remedy NO_CALL = {"call", "It has a volatile or atomic access, inline assembly, or a block copy",
                                .remedy = "Work on plain local values inside the loop."};
@@ -181,10 +187,12 @@ static const Remedy *remedy_of(const ModelLoop *loop, const ModelRemark *miss)
     const Remedy *remedy = miss ? remedy_for(miss->cause) : &OTHER;
     if (!part || part->instructions->len == 0)
         return remedy;
+    if (code_mix(part).calls == 0)
+        return g_str_equal(remedy->cause, "call") ? &NO_CALL : remedy;
+    if (g_str_equal(remedy->cause, "control-flow"))
+        return &TANGLED;
     /* GCC takes a call with no side effect for an operation. */
-    if (code_mix(part).calls > 0)
-        return remedy == &OTHER || g_str_equal(remedy->cause, "unsupported") ? remedy_for("call") : remedy;
-    return g_str_equal(remedy->cause, "call") ? &NO_CALL : remedy;
+    return remedy == &OTHER || g_str_equal(remedy->cause, "unsupported") ? remedy_for("call") : remedy;
 }
 
 Obstacle remedies_find(const ModelLoop *loop)

@@ -6,8 +6,9 @@
 #include "output/run_tables.h"
 #include "text/text.h"
 
-enum { NEST_DEPTH = 20 };
+enum { NEST_DEPTH = 24 };
 static const double NEST_LEAST = 0.003; /* about three pixels */
+static const double CHAINED = 0.99;
 
 /* By CodeKind. */
 static const ChartKey CODE_KEYS[CODE_KINDS] = {{"vector body", INK_VECTOR},
@@ -30,11 +31,11 @@ void html_blocks_facts(Page *page, Table *facts)
 
 void html_blocks_finding(Page *page, const View *view, const Finding *finding, gboolean with_place)
 {
-    g_autofree char *share = g_strconcat(view_share(view, finding->stake).text, " of the run", NULL);
+    
     page_open(page, "finding");
     page_set(page, "title", finding->title);
     page_set(page, "stake", figure_seconds(finding->stake).text);
-    page_set(page, "share", share);
+    page_set(page, "share", view_stake(view, finding).text);
     if (with_place) {
         page_set(page, "place", view_loop_name(finding->loop).text);
         page_set(page, "href", view_link_loop(view, finding->loop).text);
@@ -64,6 +65,7 @@ typedef struct {
     GArray *icicles;
     GStringChunk *strings;
     gboolean used[INK_COUNT];
+    gboolean too_deep;
 } Nest;
 
 static Ink ink_of(const ModelContext *context)
@@ -75,29 +77,51 @@ static Ink ink_of(const ModelContext *context)
     return CODE_KEYS[main_kind(seconds)].ink;
 }
 
+/* The end of a chain of functions that each give nearly all their time to the next. */
+static const ModelContext *end_of_chain(const ModelContext *context)
+{
+    const ModelContext *end = context;
+    while (end->function && !end->function->scope && end->children->len > 0) {
+        const ModelContext *next = end->children->pdata[0];
+        if (!next->function || next->function->scope || next->total < CHAINED * context->total)
+            break;
+        end = next;
+    }
+    return end;
+}
+
 static void add_icicles(Nest *nest, const ModelContext *context, guint depth, double start)
 {
+    const ModelContext *end = end_of_chain(context);
     const View *view = nest->view;
     double whole = view->model->context->total;
-    Label name = view_context_name(context);
+    Label name = view_context_name(end);
     const char *place = context->loop ? strrchr(name.text, ' ') : NULL;
+    g_autofree char *label = end == context
+                                 ? g_strdup(name.text)
+                                 : g_strconcat(view_context_name(context).text,
+                                               end->parent == context ? " › " : " › … › ", name.text, NULL);
     g_autofree char *tip =
-        g_strdup_printf("%s: total %s (%s), self %s", name.text, figure_seconds(context->total).text,
-                        view_share(view, context->total).text, figure_seconds(context->self).text);
+        g_strdup_printf("%s: total %s (%s), self %s", label, figure_seconds(context->total).text,
+                        view_share(view, context->total).text, figure_seconds(end->self).text);
     Icicle icicle = {depth,
                      start,
                      context->total / whole,
                      ink_of(context),
-                     g_string_chunk_insert(nest->strings, name.text),
+                     g_string_chunk_insert(nest->strings, label),
                      g_string_chunk_insert(nest->strings, place ? place + 1 : name.text),
                      g_string_chunk_insert(nest->strings, tip),
-                     g_string_chunk_insert(nest->strings, view_link_context(view, context).text)};
+                     g_string_chunk_insert(nest->strings, view_link_context(view, end).text)};
     g_array_append_val(nest->icicles, icicle);
     nest->used[icicle.ink] = TRUE;
-    for (guint i = 0; i < context->children->len && depth + 1 < NEST_DEPTH; i++) {
-        const ModelContext *child = context->children->pdata[i];
-        if (child->total >= NEST_LEAST * whole)
+    for (guint i = 0; i < end->children->len; i++) {
+        const ModelContext *child = end->children->pdata[i];
+        if (child->total < NEST_LEAST * whole)
+            break;
+        if (depth + 1 < NEST_DEPTH)
             add_icicles(nest, child, depth + 1, start);
+        else
+            nest->too_deep = TRUE;
         start += child->total / whole;
     }
 }
@@ -117,7 +141,7 @@ void html_blocks_nest(Page *page, const View *view)
         return;
     g_autoptr(GArray) icicles = g_array_new(FALSE, FALSE, sizeof(Icicle));
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
-    Nest nest = {view, icicles, strings, {FALSE}};
+    Nest nest = {view, icicles, strings, {FALSE}, FALSE};
     add_icicles(&nest, view->model->context, 0, 0);
     ChartKey keys[CODE_KINDS + 1];
     guint count = used_keys(nest.used, keys);
@@ -128,6 +152,8 @@ void html_blocks_nest(Page *page, const View *view)
                          "that took most of its self time.");
     page_chart(page, icicle_draw((Icicle *)icicles->data, icicles->len, keys, count),
                "The loop nest by time");
+    if (nest.too_deep)
+        page_paragraph(page, "The chart stops at %d levels.", NEST_DEPTH);
 }
 
 static Bar bar_for(const View *view, Table *table, const ModelLoop *loop, const char *note)

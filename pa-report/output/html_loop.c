@@ -6,7 +6,7 @@
 #include "output/loop_tables.h"
 #include "output/run_tables.h"
 
-enum { LISTED_PARTS = 6, INSTRUCTIONS = 300, TESTS = 50, THREADS = 32 };
+enum { SHORT_SOURCE = 30, LISTED_PARTS = 6, INSTRUCTIONS = 300, TESTS = 50, THREADS = 32 };
 
 static void add_tiles(Page *page, const View *view, const ModelLoop *loop)
 {
@@ -18,7 +18,7 @@ static void add_tiles(Page *page, const View *view, const ModelLoop *loop)
     g_autofree char *total = g_strconcat(view_share(view, time->total).text, " of the run", NULL);
     g_autofree char *each =
         loop->entries > 0
-            ? g_strdup_printf("%s in each of %s entr%s",
+            ? g_strdup_printf("%s an entry, in %s entr%s",
                               figure_number(iterations / (double)loop->entries).text,
                               figure_tally(loop->entries).text, loop->entries == 1 ? "y" : "ies")
             : NULL;
@@ -222,6 +222,14 @@ static void add_parts(Page *page, const View *view, const ModelLoop *loop)
     }
 }
 
+static void add_source(Page *page, const View *view, const SourcePlan *plan, const ModelLoop *loop)
+{
+    page_section(page, "source", "Source");
+    html_source_excerpt(page, view, plan, loop);
+    if (loop->parent && *view_link_loop(view, loop->parent).text)
+        page_link(page, "The loop around it", view_link_loop(view, loop->parent).text);
+}
+
 gboolean html_loop_write(const View *view, const Site *site, const SourcePlan *plan, const ModelLoop *loop,
                          GError **error)
 {
@@ -231,13 +239,14 @@ gboolean html_loop_write(const View *view, const Site *site, const SourcePlan *p
     add_tiles(page, view, loop);
     for (guint n = view->first_finding[loop->id]; n; n = view->next_finding[n])
         html_blocks_finding(page, view, PA_AT(view->findings, Finding, n - 1), FALSE);
-    page_section(page, "source", "Source");
-    html_source_excerpt(page, view, plan, loop);
-    if (loop->parent && *view_link_loop(view, loop->parent).text)
-        page_link(page, "The loop around it", view_link_loop(view, loop->parent).text);
+    gboolean is_short = loop->last_line < loop->first_line + SHORT_SOURCE;
+    if (is_short)
+        add_source(page, view, plan, loop);
     add_parts(page, view, loop);
     add_compiler(page, view, loop);
     add_events(page, view, loop);
+    if (!is_short)
+        add_source(page, view, plan, loop);
     add_code(page, view, loop);
     add_tests(page, view, loop);
     add_threads(page, view, loop);

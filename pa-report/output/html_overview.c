@@ -62,7 +62,8 @@ static void add_hottest(Page *page, const View *view)
     g_autofree char *marks = run_tables_explain_hottest(model, FRONT_LOOPS);
     page_section(page, "hottest", "Hottest loops");
     html_blocks_table(page, run_tables_loops(view, FRONT_LOOPS, FALSE), PAGE_SORTED);
-    page_paragraph(page, "%s", marks);
+    page_paragraph(
+        page, "Self time leaves out the loops inside, but not the other code that a loop calls. %s", marks);
     if (model->hottest->len > FRONT_LOOPS)
         add_link_to_all(page, model->hottest->len, "loops that ran", "loops.html");
 

@@ -43,9 +43,9 @@ static void print_facts(GString *out, Table *facts)
 static void print_finding(const View *view, GString *out, guint index)
 {
     const Finding *finding = PA_AT(view->findings, Finding, index);
-    g_string_append_printf(out, "%s%4u. %s: %s, %s at stake (%s of the run)\n", index ? "\n" : "", index + 1,
+    g_string_append_printf(out, "%s%4u. %s: %s, %s at stake (%s)\n", index ? "\n" : "", index + 1,
                            view_loop_name(finding->loop).text, finding->title,
-                           figure_seconds(finding->stake).text, view_share(view, finding->stake).text);
+                           figure_seconds(finding->stake).text, view_stake(view, finding).text);
     g_autoptr(Table) facts = table_new();
     if (*view_quote(finding->file, finding->line)) {
         g_autofree char *quote = text_shorten(view_quote(finding->file, finding->line), TEXT_LINE_LIMIT);
@@ -129,6 +129,8 @@ static void summarize_run(const View *view, GString *out)
     g_autoptr(Table) findings = table_new();
     for (guint i = 0; i < MIN(view->findings->len, SUMMARY_FINDINGS); i++) {
         const Finding *finding = PA_AT(view->findings, Finding, i);
+        if (finding->stake < RUN_TABLES_LEAST * model->seconds)
+            break;
         table_add_row(findings);
         view_add_loop(view, findings, "loop", finding->loop);
         table_add_words(findings, "finding", finding->title);

@@ -126,6 +126,8 @@ static void add_methods(const View *view, Table *facts)
             table_add_fact(facts, model_method_name(method), "%s of the run, in %s loop%s: %s.",
                            view_share(view, seconds[method]).text, figure_count(loops[method]).text,
                            figure_plural(loops[method]), meanings[method]);
+    if (seconds[MODEL_MODELLED] > 0.1 * view->model->seconds)
+        table_add_fact(facts, "", "Such times can be far off. Longer or repeated runs give more samples.");
 }
 
 static void add_coverage(const Model *model, Table *facts)

@@ -34,6 +34,11 @@ void view_add_time(const View *view, Table *table, const char *title, double sec
     table_add_figure(table, "of run", share)->bar = share.value;
 }
 
+Label view_stake(const View *view, const Finding *finding)
+{
+return label_of("%s of the run%s", view_share(view, finding->stake).text, finding->loop->time.method == MODEL_MODELLED ? ", modelled" : "");
+}
+
 Label view_place(const ModelFile *file, guint line)
 {
     g_autofree char *path = text_shorten(file ? file->path : "", TEXT_NAME_LIMIT - 16);

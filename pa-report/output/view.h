@@ -32,6 +32,9 @@ const char *view_method(const View *view, ModelMethod method);
 /* Adds two cells: the time, and its share of the run with a bar. */
 void view_add_time(const View *view, Table *table, const char *title, double seconds);
 
+/* "9.2% of the run", with a warning if the loop's time is only modelled. */
+Label view_stake(const View *view, const Finding *finding);
+
 /* "src/heat.f90:42" */
 Label view_place(const ModelFile *file, guint line);
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { GAP = 2, DEPTH_LIMIT = 24 };
+enum { GAP = 2, DEPTH_LIMIT = 60 };
 
 Table *table_new(void)
 {
