@@ -19,6 +19,8 @@ static const struct {
     {"AuthenticAMD", 25, 16, 31, "zen4"},
     {"AuthenticAMD", 25, 96, 127, "zen4"},
     {"AuthenticAMD", 25, 160, 175, "zen4"},
+    {"AuthenticAMD", 26, 0, 255, "zen4"},            /* Zen 5: the nearest */
+    {"GenuineIntel", 6, 173, 174, "sapphirerapids"}, /* Granite Rapids: the nearest */
     {"GenuineIntel", 6, 85, 85, "skylake-sp"},
     {"GenuineIntel", 6, 106, 108, "icelake"},
     {"GenuineIntel", 6, 125, 126, "icelake"},
