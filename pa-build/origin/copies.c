@@ -10,8 +10,9 @@ enum { MOST_PATTERNS = 64, NEAR_BLOCKS = 32 };
 /* What a copy of an object loop's body must hold. */
 typedef struct {
     Part *loop;
-    GArray *anchors, *loads, *places; /* keys */
-    GArray *operations;               /* signatures */
+    GArray *anchors, *loads;     /* keys */
+    GArray *lines, *store_lines; /* keys of lines */
+    GArray *operations;          /* signatures */
 } Pattern;
 
 /* The instructions of the group in one basic block. */
@@ -33,7 +34,8 @@ static void clear_pattern(gpointer data)
     Pattern *pattern = data;
     g_array_unref(pattern->anchors);
     g_array_unref(pattern->loads);
-    g_array_unref(pattern->places);
+    g_array_unref(pattern->lines);
+    g_array_unref(pattern->store_lines);
     g_array_unref(pattern->operations);
 }
 
@@ -48,14 +50,17 @@ static gboolean stands_before(const Survey *survey, const Instance *instance, gu
 /* Of the anchors that a branch can part, only the first is sure to run in each iteration. */
 static Pattern pattern_of(const Survey *survey, Part *loop)
 {
-    Pattern pattern = {loop, work_new_keys(), work_new_keys(), work_new_keys(), work_new_keys()};
+    Pattern pattern = {loop,           work_new_keys(), work_new_keys(), work_new_keys(), work_new_keys(),
+                       work_new_keys()};
     gboolean only_first = loop->work.anchor >= ANCHOR_CALL && !loop->region.part.vector_bits;
     gint first = -1;
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
         Anchor anchor = work_loop_anchor(survey, insn, loop);
         if (anchor)
-            work_add_key(pattern.places, work_key(survey, insn));
+            work_add_key(pattern.lines, work_line_key(survey, insn));
+        if (anchor == ANCHOR_STORE)
+            work_add_key(pattern.store_lines, work_line_key(survey, insn));
         if (anchor == ANCHOR_LOAD)
             work_add_key(pattern.loads, work_key(survey, insn));
         if (anchor == ANCHOR_OPERATION ||
@@ -72,7 +77,8 @@ static Pattern pattern_of(const Survey *survey, Part *loop)
     loop->work.first_repeats = loop->tangled ? 1 : work_count_key(pattern.anchors, work_key(survey, first));
     if (only_first)
         work_add_key(g_array_set_size(pattern.anchors, 0), work_key(survey, first));
-    work_sort_keys(pattern.places);
+    work_sort_keys(pattern.lines);
+    work_sort_keys(pattern.store_lines);
     work_sort_keys(pattern.loads);
     work_sort_keys(pattern.operations);
     return pattern;
@@ -97,6 +103,15 @@ static gboolean holds_key(const Finder *finder, Run run, Anchor anchor, const GA
     return FALSE;
 }
 
+static gboolean holds_line(const Finder *finder, Run run, Anchor anchor, const GArray *lines)
+{
+    for (guint i = 0; i < run.count; i++)
+        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) == anchor &&
+            work_count_key(lines, work_line_key(finder->survey, run.insns[i])))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean holds_operations(const Finder *finder, Run run, const Pattern *pattern)
 {
     g_autoptr(GArray) found = work_new_keys();
@@ -115,9 +130,9 @@ static gboolean holds_operations(const Finder *finder, Run run, const Pattern *p
 static gboolean is_fixed_access(const Finder *finder, guint insn, Run run, const Pattern *pattern)
 {
     const X86Insn *is = &CODE_INSN(finder->survey->function, insn)->is;
-    if (!is->address.size ||
-        !work_count_key(pattern->loop->work.anchor == ANCHOR_LOAD ? pattern->places : pattern->anchors,
-                        work_key(finder->survey, insn)))
+    if (!is->address.size || !(pattern->loop->work.anchor == ANCHOR_LOAD
+                                   ? work_count_key(pattern->lines, work_line_key(finder->survey, insn))
+                                   : work_count_key(pattern->anchors, work_key(finder->survey, insn))))
         return FALSE;
     if (pattern->loop->work.anchor == ANCHOR_LOAD)
         return is->flags & PA_INSN_LOAD && is->address.base == X86_RIP &&
@@ -137,11 +152,9 @@ static GArray *find_anchors(const Finder *finder, Run run, const Pattern *patter
 {
     Anchor wanted = pattern->loop->work.anchor;
     gboolean remade = pattern->loop->region.part.vector_bits || finder->group->instance->source->said.peeled;
-    gboolean any_place =
-        remade && (wanted == ANCHOR_STORE
-                       ? holds_key(finder, run, ANCHOR_LOAD, pattern->anchors) ||
-                             holds_key(finder, run, ANCHOR_LOAD, pattern->loads)
-                       : wanted == ANCHOR_LOAD && holds_key(finder, run, ANCHOR_OPERATION, pattern->places));
+    gboolean any_place = remade && (wanted == ANCHOR_STORE || wanted == ANCHOR_LOAD) &&
+                         (holds_key(finder, run, wanted, pattern->anchors) ||
+                          holds_line(finder, run, ANCHOR_LOAD, pattern->lines));
     GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < run.count; i++) {
         guint insn = run.insns[i];
@@ -168,6 +181,16 @@ static Part *copy_before(const Finder *finder, guint block)
     return NULL;
 }
 
+/* Whether each path to an object loop of the group passes a block. */
+static gboolean is_on_the_way(const Finder *finder, guint block)
+{
+    for (guint i = 0; i < finder->patterns->len; i++)
+        if (dominators_cover(finder->survey->function->dominators, block,
+                             PA_AT(finder->patterns, Pattern, i)->loop->block))
+            return TRUE;
+    return FALSE;
+}
+
 static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArray *anchors, gboolean fixed)
 {
     Survey *survey = finder->survey;
@@ -190,7 +213,7 @@ static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArr
     work->repeats = work_repeats(work->anchors);
     work->doubtful = fixed && work->anchor == ANCHOR_LOAD;
     work_measure_block(survey, part);
-    part->optional = !survey_follows_loop(survey, block);
+    part->optional = !survey_follows_loop(survey, block) && !is_on_the_way(finder, block);
     part->fused = pattern->loop->fused;
     g_hash_table_insert(finder->blocks, GUINT_TO_POINTER(block + 1), part);
     g_ptr_array_add(finder->group->members, part);
@@ -200,11 +223,12 @@ static void try_block(Finder *finder, Run run)
 {
     const Pattern *best = NULL;
     g_autoptr(GArray) anchors = NULL;
-    gboolean fixed = FALSE, whole = FALSE;
+    gboolean fixed = FALSE, whole = FALSE, stores = FALSE;
     for (guint i = 0; i < finder->patterns->len; i++) {
         const Pattern *pattern = PA_AT(finder->patterns, Pattern, i);
         gboolean only_fixed = FALSE;
         g_autoptr(GArray) found = find_anchors(finder, run, pattern, &only_fixed);
+        stores = stores || holds_line(finder, run, ANCHOR_STORE, pattern->store_lines);
         whole = whole || (found->len && holds_operations(finder, run, pattern));
         if (found->len && (!best || found->len > anchors->len)) {
             g_clear_pointer(&anchors, g_array_unref);
@@ -213,6 +237,9 @@ static void try_block(Finder *finder, Run run)
             fixed = only_fixed;
         }
     }
+    /* The front of the first iteration, whose anchor was folded or took another position. */
+    if (!best && stores && is_on_the_way(finder, CODE_INSN(finder->survey->function, run.insns[0])->block))
+        finder->group->uncertain = TRUE;
     if (!best || (best->loop->work.anchor == ANCHOR_OPERATION && !whole &&
                   !finder->group->instance->source->said.peeled))
         return;
@@ -230,15 +257,10 @@ static gboolean is_set_up(const Finder *finder, const Reach *reach, guint positi
     if (part->work.anchor != ANCHOR_LOAD || g_hash_table_contains(finder->whole, part) || said->peeled ||
         part->work.doubtful)
         return FALSE;
-    gboolean on_the_way = !said->unrolled;
-    for (guint i = position; i < members->len; i++)
-        on_the_way |= ((Part *)members->pdata[i])->region.loop >= 0 &&
-                      dominators_cover(finder->survey->function->dominators, part->block,
-                                       ((Part *)members->pdata[i])->block);
     for (guint i = 0; i < position; i++)
         if (((Part *)members->pdata[i])->region.loop >= 0 && reach_leads(reach, i, position))
             return FALSE;
-    return on_the_way;
+    return !said->unrolled || is_on_the_way(finder, part->block);
 }
 
 /* An iteration with a branch inside has anchors in several blocks. */

@@ -2,18 +2,6 @@
 
 #include "origin/work.h"
 
-#include <string.h>
-
-static gboolean shuffles(const X86Insn *is)
-{
-    static const char *const names[] = {"shuf",  "perm", "unpck", "pack",  "insr",  "insert", "extr", "align",
-                                        "blend", "dup",  "movhp", "movlh", "movhl", "cvt",    "pmov", "mask"};
-    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
-        if (strstr(is->mnemonic, names[i]))
-            return TRUE;
-    return FALSE;
-}
-
 /* The stores that the source has in one iteration of a part's loop; for a part without any, the loads. */
 static guint written_elements(const Part *part)
 {
@@ -62,7 +50,7 @@ guint elements_factor(const Survey *survey, const Part *part)
     for (guint i = 0; i < part->insns->len; i++) {
         const CodeInsn *code = CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i));
         const Site *site = &survey->sites[SURVEY_INDEX(part->insns, i)];
-        if (shuffles(&code->is) ||
+        if (work_shuffles(&code->is) ||
             (site->strided && site->stride && (guint64)ABS(site->stride) != work->stride) ||
             (code->is.flags & PA_INSN_STORE && code->place.scope != part->instance->scope))
             return 0;

@@ -76,6 +76,25 @@ static gboolean can_end_midway(const Survey *survey, const Part *part)
     return part->work.doubtful;
 }
 
+/* Whether some part of the family has one instruction for the store that anchors a loop. Then the loop has as
+ * many copies of the body as of that store, even where GCC's predictive commoning unrolled it without a word.
+ */
+static gboolean has_single_store(const Family *family, const Part *loop)
+{
+    const Survey *survey = family->survey;
+    if (survey->sites[loop->anchor].instance != loop->instance ||
+        CODE_INSN(survey->function, loop->anchor)->place.scope != loop->instance->scope)
+        return FALSE;
+    for (guint i = 0; i < family->parts->len; i++) {
+        const Part *part = family->parts->pdata[i];
+        if (part->work.anchor == ANCHOR_STORE && !is_vector(family, part) &&
+            (is_loop(part) ? part->work.first_repeats
+                           : work_count_key(part->work.anchors, work_key(survey, loop->anchor))) == 1)
+            return !loop->region.part.vector_bits || !family->said->unrolled;
+    }
+    return FALSE;
+}
+
 static guint scalar_loop_factor(const Family *family, const Part *part)
 {
     const Work *work = &part->work;
@@ -83,11 +102,14 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
     guint written = written_accesses(family->survey, part);
     if (part->tangled)
         return part->region.ticks && !said;
-    if (said && has_scalar_loop(family, part, TRUE))
+    if (said && family->survey->llvm && has_scalar_loop(family, part, TRUE))
         return 1;
+    if (work->anchor == ANCHOR_STORE && written == 1 && has_single_store(family, part))
+        return work->first_repeats;
     for (guint times = 63; times > 1; times--) {
         gboolean fits = work->repeats && work->repeats % times == 0 &&
-                        (work->anchor != ANCHOR_LOAD || !work->stride || work->stride % times == 0);
+                        (work->anchor != ANCHOR_LOAD || !work->stride ||
+                         (work->stride % times == 0 && work->stride / times >= MIN(work->access, 8)));
         if (said >> times & 1 && fits && work->anchor == ANCHOR_STORE && written > 1)
             fits = work->repeats == times * written;
         if (said >> times & 1 && fits)
@@ -98,10 +120,6 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
         return !(said & (said - 1)) && has_scalar_loop(family, part, FALSE) ? g_bit_nth_lsf(said, -1) : 0;
     if (work->repeats <= 1)
         return 1;
-    /* GCC's predictive commoning unrolls without a word. */
-    if (work->anchor == ANCHOR_STORE && !family->survey->llvm && family->parts->len > 1 && written == 1 &&
-        !(part->parent && part->parent->multiple != 1))
-        return work->repeats;
     return family->survey->told || !family->survey->llvm || work->repeats <= written;
 }
 
@@ -173,6 +191,28 @@ static guint factor_by_remark(const Family *family, const Part *part)
     return said->step * times;
 }
 
+static guint factor_alone(const Family *family, const Part *part)
+{
+    guint factor = factor_by_remark(family, part);
+    if (factor)
+        return factor;
+    /* With no remainder for a count that is not constant, a trip can only be one iteration. */
+    if (family->parts->len == 1 && elements_fill_one_iteration(part) &&
+        survey_is_guarded(family->survey, part))
+        return 1;
+    return elements_factor(family->survey, part);
+}
+
+/* Vectorizers do a power of two of iterations at once. */
+static guint plausible(const Family *family, guint factor)
+{
+    for (guint times = 1; times < 64; times++)
+        if ((times == 1 || family->said->unrolled >> times & 1) && factor % times == 0 &&
+            !(factor / times & (factor / times - 1)))
+            return factor;
+    return 0;
+}
+
 static guint scalar_block_factor(const Family *family, const Part *part)
 {
     const Part *unit = family->unit;
@@ -204,13 +244,11 @@ static void find_factors(Family *family)
         if (part->work.doubtful && (!is_loop(part) || is_vector(family, part)))
             continue;
         if (family->unit && is_vector(family, part))
-            *factor = factor_by_unit(family, part);
+            *factor = plausible(family, factor_by_unit(family, part));
         else if (family->unit && !is_loop(part))
             *factor = scalar_block_factor(family, part);
         else if (is_vector(family, part) && is_loop(part))
-            *factor = family->said->step && factor_by_remark(family, part)
-                          ? factor_by_remark(family, part)
-                          : elements_factor(family->survey, part);
+            *factor = factor_alone(family, part);
         else if (sized && !is_loop(part))
             *factor = work_ratio((guint64)part->work.stored * sized->region.part.factor, sized->work.stored);
         sized = !sized && is_loop(part) && *factor ? part : sized;

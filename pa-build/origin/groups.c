@@ -76,7 +76,13 @@ static gboolean is_string_instruction(const CodeInsn *code)
 static gboolean is_stand_in(const Survey *survey, guint insn)
 {
     const CodeInsn *code = CODE_INSN(survey->function, insn);
-    return survey->sites[insn].place && (replaces_loops(code) || is_string_instruction(code));
+    if (!survey->sites[insn].place || !(replaces_loops(code) || is_string_instruction(code)))
+        return FALSE;
+    /* The remark can stand at a loop around, when a whole nest was replaced. */
+    const Instance *instance = survey->sites[insn].instance;
+    while (instance && !instance->source->said.replaced)
+        instance = instance->parent;
+    return instance || !survey->told;
 }
 
 /* Whether an instruction lies in an object loop of its own source loop, or of one inside that. */
@@ -88,16 +94,13 @@ static gboolean is_repeated(const Survey *survey, guint insn)
                     (host->fused && g_ptr_array_find(host->fused, instance, NULL)));
 }
 
-/* A call that the user wrote in the body also stands in the object loop, or once for each unrolled copy. */
+/* A call that the user wrote in the body also stands in the object loop. */
 static void add_calls(Survey *survey, gboolean ranged)
 {
     const CodeFunction *function = survey->function;
     g_autoptr(GArray) written = work_new_keys();
     for (guint insn = 0; insn < function->insns->len; insn++)
-        if (is_stand_in(survey, insn) &&
-            (is_repeated(survey, insn) ||
-             (survey->sites[insn].instance->source->said.complete && CODE_INSN(function, insn)->callee &&
-              !survey->sites[insn].instance->source->said.distributed)))
+        if (is_stand_in(survey, insn) && is_repeated(survey, insn))
             work_add_key(written, work_key(survey, insn));
     work_sort_keys(written);
     for (guint insn = 0; insn < function->insns->len; insn++) {

@@ -2,7 +2,7 @@
 
 #include "origin/work.h"
 
-enum { MOST_BLOCKS = 64, GUARD_DISTANCE = 8 };
+enum { MOST_BLOCKS = 64 };
 
 static gboolean is_marked(const Part *part, guint block)
 {
@@ -29,20 +29,6 @@ static gboolean only_tests(const Survey *survey, const Part *part, guint block)
            (last >= 0 && survey_in_condition(survey, last, part->instance));
 }
 
-/* Whether the test also stands before the loop, so that the loop's own tests follow the body. */
-static gboolean is_guarded(const Survey *survey, const Part *part)
-{
-    const gint *parent = survey->function->dominators->parent;
-    gint block = parent[part->block];
-    for (guint step = 0; block >= 0 && step < GUARD_DISTANCE; step++, block = parent[block]) {
-        gint last = survey_last(survey, block);
-        if (last >= 0 && CODE_INSN(survey->function, last)->is.flow == X86_BRANCHES &&
-            survey_in_condition(survey, last, part->instance))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* A loop with nothing left but a test of data, such as `while (*s++);`. Were it a count, the compiler could
  * have settled the first test and dropped the guard. */
 static gboolean is_all_test(const Survey *survey, const Part *part)
@@ -56,7 +42,7 @@ static gboolean is_all_test(const Survey *survey, const Part *part)
         reads |= survey_in_condition(survey, insn, part->instance) &&
                  (is->flow == X86_CALLS || (is->flags & PA_INSN_LOAD && work_is_real(survey, insn)));
     }
-    return reads && !part->region.part.vector_bits && !is_guarded(survey, part);
+    return reads && !part->region.part.vector_bits && !survey_is_guarded(survey, part);
 }
 
 typedef gboolean InHead(const Survey *survey, const Part *part, guint block);

@@ -56,31 +56,65 @@ gboolean shares_match_unrolling(const Instance *instance, const Instance *top, g
     return FALSE;
 }
 
-/* The elements that the instructions with one signature work on, where that fits what the compiler said. */
-static guint count_iterations(const Survey *survey, const Part *part, const Instance *instance)
+typedef enum { TELLS_BY_STORES, TELLS_BY_PRODUCTS, TELLS_BY_OTHERS, TELLS_NOTHING } Tell;
+
+static Tell tell_of(const Survey *survey, const Part *part, guint insn, const Instance *instance)
+{
+    const CodeInsn *code = CODE_INSN(survey->function, insn);
+    Anchor anchor = survey->sites[insn].owner == instance ? work_anchor(survey, insn, instance) : ANCHOR_NONE;
+    if (!anchor || (part->region.loop >= 0 && !survey->always[code->block]))
+        return TELLS_NOTHING;
+    if (anchor == ANCHOR_CALL || (anchor == ANCHOR_STORE && !(code->is.flags & PA_INSN_VECTOR)))
+        return TELLS_BY_STORES;
+    if (work_multiplies(&code->is))
+        return TELLS_BY_PRODUCTS;
+    return code->is.computes || !(code->is.flags & PA_INSN_VECTOR) ? TELLS_BY_OTHERS : TELLS_NOTHING;
+}
+
+/* The elements that like instructions work on in one iteration of the part, if that fits what the compiler
+ * said. */
+static guint count_by(const Survey *survey, const Part *part, const Instance *instance, Tell tell)
 {
     g_autoptr(GArray) keys = work_new_keys();
     for (guint i = 0; i < part->insns->len; i++) {
         guint insn = SURVEY_INDEX(part->insns, i);
-        const CodeInsn *code = CODE_INSN(survey->function, insn);
-        if (survey->sites[insn].owner != instance)
-            continue;
-        if (code->is.flow == X86_BRANCHES && survey_in_condition(survey, insn, instance))
-            return 0;
-        gboolean always = part->region.loop < 0 || survey->always[code->block];
-        for (guint lane = always && work_anchor(survey, insn, instance) ? work_lanes(survey, insn) : 0; lane;
-             lane--)
-            work_add_key(keys, work_signature(survey, insn));
+        guint lanes = tell_of(survey, part, insn, instance) == tell ? work_lanes(survey, insn) : 0;
+        for (; lanes; lanes--)
+            work_add_key(keys, tell == TELLS_BY_PRODUCTS ? work_line_key(survey, insn)
+                                                         : work_signature(survey, insn));
     }
     work_sort_keys(keys);
-    guint trips = MAX(part->region.part.copies, 1), factor = part->region.part.factor, best = 0;
-    for (guint i = 0, count = 0; factor && i < keys->len; i += count) {
+    guint iterations = MAX(part->region.part.copies, 1) * part->region.part.factor, best = 0;
+    for (guint i = 0, count = 0; i < keys->len; i += count) {
         count = work_count_key(keys, g_array_index(keys, guint64, i));
-        if (count % (factor * trips) == 0 &&
-            shares_match_unrolling(instance, part->instance, count / trips / factor))
-            best = MAX(best, count / trips);
+        guint times = work_ratio(count, iterations);
+        if (times && shares_match_unrolling(instance, part->instance, times))
+            best = MAX(best, times);
     }
     return best;
+}
+
+static gboolean is_tested(const Survey *survey, const Part *part, const Instance *instance)
+{
+    for (guint i = 0; i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        if (CODE_INSN(survey->function, insn)->is.flow == X86_BRANCHES && !survey->sites[insn].steers &&
+            survey_in_condition(survey, insn, instance))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The first part that tells speaks for the remainders after it, whose vectors may be half empty. */
+static guint count_iterations(const Survey *survey, const Part *part, Instance *instance)
+{
+    if (is_tested(survey, part, instance) || instance->source->said.vectorized)
+        return 0;
+    guint times = part->region.part.role == PA_ROLE_BODY ? 0 : instance->times;
+    for (Tell tell = TELLS_BY_STORES; !times && tell < TELLS_NOTHING; tell++)
+        times = count_by(survey, part, instance, tell);
+    instance->times = times ? times : instance->times;
+    return times * part->region.part.factor;
 }
 
 static void add_share(Survey *survey, Part *part, Source *source, PaShareKind kind, guint factor)

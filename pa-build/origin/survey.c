@@ -251,6 +251,20 @@ gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *i
     return holder && place && place->condition;
 }
 
+gboolean survey_is_guarded(const Survey *survey, const Part *part)
+{
+    enum { GUARD_DISTANCE = 8 };
+    const gint *parent = survey->function->dominators->parent;
+    gint block = parent[part->block];
+    for (guint step = 0; block >= 0 && step < GUARD_DISTANCE; step++, block = parent[block]) {
+        gint last = survey_last(survey, block);
+        if (last >= 0 && CODE_INSN(survey->function, last)->is.flow == X86_BRANCHES &&
+            survey_in_condition(survey, last, part->instance))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const ObjectPlace *survey_place_in(const Survey *survey, guint insn, const ObjectScope *scope)
 {
     const ObjectPlace *place = &CODE_INSN(survey->function, insn)->place;

@@ -14,6 +14,7 @@ struct Instance {
     const OutlinePlace *call; /* if the parent lies in a caller: the call's place there; or NULL */
     guint depth;
     guint range;       /* the range that takes it, or 0 */
+    guint times;       /* if it is a share: its iterations in one of the loop that holds it; or 0 */
     gboolean unrolled; /* it is a share of some part */
 };
 
@@ -142,6 +143,9 @@ gboolean survey_follows_loop(const Survey *survey, guint block);
 
 /* Whether an instruction stands in the test that comes before the body of `instance`. */
 gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *instance);
+
+/* Whether the test of a part's loop also stands before it, so that the trip count is not a constant. */
+gboolean survey_is_guarded(const Survey *survey, const Part *part);
 
 /* The position of an instruction, or of the call that it was inlined for, in a scope; or NULL. */
 const ObjectPlace *survey_place_in(const Survey *survey, guint insn, const ObjectScope *scope);

@@ -76,10 +76,17 @@ static gboolean cuts_all_cycles(Survey *survey, const Part *part, const GArray *
     return TRUE;
 }
 
+/* Whether two blocks may belong to one iteration. One in a cycle of its own begins another. */
+static gboolean run_together(const Survey *survey, guint a, guint b)
+{
+    const CodeFunction *function = survey->function;
+    return function->loops->innermost[a] == function->loops->innermost[b] &&
+           (dominators_cover(function->dominators, a, b) || dominators_cover(function->dominators, b, a));
+}
+
 /* The blocks that hold an instruction like `model`; NULL if two may run in one iteration. */
 static GArray *blocks_with(const Survey *survey, const Part *part, guint model)
 {
-    const FlowDominators *dominators = survey->function->dominators;
     const GArray *own = survey->own[part->region.loop];
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(guint));
     gboolean branches = CODE_INSN(survey->function, model)->is.flow == X86_BRANCHES;
@@ -90,8 +97,7 @@ static GArray *blocks_with(const Survey *survey, const Part *part, guint model)
                      : work_signature(survey, insn) != work_signature(survey, model))
             continue;
         for (guint k = 0; k < blocks->len; k++)
-            if (k == MOST_TICKS || dominators_cover(dominators, SURVEY_INDEX(blocks, k), block) ||
-                dominators_cover(dominators, block, SURVEY_INDEX(blocks, k)))
+            if (k == MOST_TICKS || run_together(survey, SURVEY_INDEX(blocks, k), block))
                 return NULL;
         g_array_append_val(blocks, block);
     }

@@ -30,6 +30,8 @@ static void hear(Source *source, const Remark *whole, gboolean llvm)
         said->step = !said->step || said->step == step ? step : G_MAXUINT;
     said->vectorized |= is_kind(remark, "vectorization");
     said->distributed |= is_kind(remark, "distribution");
+    said->replaced |= is_kind(remark, "idiom") ||
+                      (is_kind(remark, "distribution") && !llvm && !strstr(remark->message, " 0 library"));
     said->interchanged |= is_kind(remark, "interchange");
     said->versioned |= is_kind(remark, "versioning");
     said->unswitched |= is_kind(remark, "unswitching");

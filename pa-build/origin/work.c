@@ -130,6 +130,11 @@ guint64 work_key(const Survey *survey, guint insn)
     return (((guintptr)place->file * odd + (guintptr)place->scope) * odd + place->line) * odd + place->column;
 }
 
+guint64 work_line_key(const Survey *survey, guint insn)
+{
+    return work_key(survey, insn) - CODE_INSN(survey->function, insn)->place.column;
+}
+
 guint64 work_signature(const Survey *survey, guint insn)
 {
     const CodeInsn *code = CODE_INSN(survey->function, insn);
@@ -199,7 +204,17 @@ guint work_repeats(const GArray *keys)
     return divisor;
 }
 
-static gboolean multiplies(const X86Insn *is)
+gboolean work_shuffles(const X86Insn *is)
+{
+    static const char *const names[] = {"shuf",  "perm", "unpck", "pack",  "insr",  "insert", "extr", "align",
+                                        "blend", "dup",  "movhp", "movlh", "movhl", "cvt",    "pmov", "mask"};
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        if (strstr(is->mnemonic, names[i]))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean work_multiplies(const X86Insn *is)
 {
     return is->computes &&
            (strstr(is->mnemonic, "mulp") || strstr(is->mnemonic, "muls") || strstr(is->mnemonic, "fm") ||
@@ -236,7 +251,7 @@ static void tally(const Survey *survey, Part *part, guint position)
         work->access = MAX(work->access, is->address.size);
     if (site->steers && is->sum.target != X86_NONE && ABS(is->sum.constant) <= G_MAXUINT16)
         work->step = MAX(work->step, (guint)ABS(is->sum.constant));
-    if (multiplies(is))
+    if (work_multiplies(is))
         work->products += work_lanes(survey, insn);
     if (part->region.loop >= 0 && moves_data(survey, insn) && site->strided &&
         (!work->stride || (guint64)ABS(site->stride) < work->stride))
@@ -308,10 +323,16 @@ void work_measure_loop(const Survey *survey, Part *part)
 
 void work_measure_block(const Survey *survey, Part *part)
 {
+    gboolean gathers = FALSE;
     for (guint i = 0; i < part->insns->len; i++) {
+        const X86Insn *is = facts(survey, SURVEY_INDEX(part->insns, i));
         measure_width(survey, part, SURVEY_INDEX(part->insns, i));
         tally(survey, part, i);
+        gathers |= work_shuffles(is) || is->flags & PA_INSN_GATHER;
     }
+    /* Some operations on one integer are cheapest in a vector register. */
+    if (part->work.access && part->work.access * 8 <= part->work.element_bits && !gathers)
+        part->region.part.vector_bits = part->deep_bits = 0;
 }
 
 guint work_ratio(guint64 whole, guint64 part)

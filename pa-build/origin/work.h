@@ -11,6 +11,10 @@ gboolean work_is_real(const Survey *survey, guint insn);
 /* The width of an instruction that computes with a vector or moves one through memory; else 0. */
 guint work_vector_bits(const Survey *survey, guint insn);
 
+/* Whether an instruction multiplies or divides in a vector register, and whether it rearranges one. */
+gboolean work_multiplies(const X86Insn *is);
+gboolean work_shuffles(const X86Insn *is);
+
 /* The elements that an instruction works on; 0 if it does not tell. */
 guint work_lanes(const Survey *survey, guint insn);
 
@@ -23,7 +27,10 @@ Anchor work_loop_anchor(const Survey *survey, guint insn, const Part *part);
 /* A key that is equal for the instructions at one position of one inlined copy. Only equality has meaning. */
 guint64 work_key(const Survey *survey, guint insn);
 
-/* The same, for the instructions with one mnemonic. */
+/* The same, for those on one line. */
+guint64 work_line_key(const Survey *survey, guint insn);
+
+/* The same, for those at one position with one mnemonic. */
 guint64 work_signature(const Survey *survey, guint insn);
 
 /* Lists of keys, which may repeat. The last three need them sorted. */
