@@ -185,7 +185,7 @@ static const char *name_function(const Reader *reader, const char *symbol)
 static void end_function(Reader *reader)
 {
     Draft *draft = reader->draft;
-    if (draft->places->len == 0)
+    if (draft->places->len == 0 || !reader->symbol.at)
         return;
 
     g_autofree char *copy = span_copy(reader->symbol);

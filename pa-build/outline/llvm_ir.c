@@ -86,7 +86,7 @@ static void read_instruction(Reader *reader, Span line)
         reader->has_complex |= span_find(line, "complex") || span_find(line, "{ double, double }") ||
                                span_find(line, "{ float, float }");
     }
-    reader->has_complex |= span_find((Span){result.at, line.at}, ".realp") != NULL;
+    reader->has_complex |= result.at < line.at && span_find((Span){result.at, line.at}, ".realp");
     for (Span rest = line; span_skip_past(&rest, "label %");) {
         Jump jump = {draft->blocks->len - 1, llvm_metadata_take_name(&rest)};
         g_array_append_val(reader->jumps, jump);

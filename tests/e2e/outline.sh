@@ -57,8 +57,8 @@ test_places_tell_the_test_from_the_body() {
 }
 
 test_a_way_out_lies_within_the_lines() {
-    front loops "$(dump gcc forms.c -O2)" > loops
-    contains loops "$(line forms.c loop)-$(line forms.c way-out) plain"
+    front loops "$(dump gcc forms.c -O2)" > found.txt
+    contains found.txt "$(line forms.c loop)-$(line forms.c way-out) plain"
 }
 
 test_routines_are_named_as_in_the_source() {

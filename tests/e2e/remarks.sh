@@ -7,9 +7,9 @@ option() {
     grep -A 1 "#define $1" "$SOURCE_DIR/pa-build/remarks/remarks.h" | grep -m 1 -o '".*"' | tr -d '"'
 }
 
-# said MARK KIND: what the file `remarks` has of that kind for a loop, without the messages
+# said MARK KIND: what read.txt has of that kind for a loop, without the messages
 said() {
-    awk -F ' [|] ' -v start="$(line reasons.c "$1") $2 " 'index($1, start) == 1 { print substr($1, length(start) + 1) }' remarks |
+    awk -F ' [|] ' -v start="$(line reasons.c "$1") $2 " 'index($1, start) == 1 { print substr($1, length(start) + 1) }' read.txt |
         paste -sd ,
 }
 
@@ -23,16 +23,16 @@ test_gcc() {
     for times in 1 2; do
         gcc -O3 -mavx2 -funroll-loops -S reasons.c "$(option REMARKS_GCC_OPTION)=said.txt" -o "$times.s"
     done
-    front remarks said.txt > remarks
+    front remarks said.txt > read.txt
     same "$(said overlap vectorization)" "256 0x0,epilogue 128 0x0"
     same "$(said overlap versioning)" "0 0x0"
     same "$(said calling vectorization)" "call at $(line reasons.c call)"
     same "$(said calling unrolling)" "8 0x0"
     same "$(causes carried) $(causes scattered) $(causes length)" "dependence dependence trip-count"
     same "$(causes roots)" "control-flow,math-errno"
-    contains remarks "the loop calls g |"
-    lacks remarks "header execution count"
-    lacks remarks " = "
+    contains read.txt "the loop calls g |"
+    lacks read.txt "header execution count"
+    lacks read.txt " = "
 }
 
 test_clang() {
@@ -41,7 +41,7 @@ test_clang() {
         command -v "$compiler" > /dev/null || continue
         "$compiler" -O3 -mavx2 -gline-tables-only -S reasons.c -foptimization-record-file=said.yaml \
             "-foptimization-record-passes=$(option REMARKS_LLVM_PASSES)"
-        front remarks said.yaml > remarks
+        front remarks said.yaml > read.txt
         same "$(said overlap vectorization)" "0 8x4"
         same "$(said calling vectorization)" "call at $(line reasons.c call)"
         same "$(said three unrolling)" "complete 3 0x0"
