@@ -183,8 +183,11 @@ static void take_test(const Function *function, guint header, guint last, DraftL
     loop->name = *draft_last_place(function->draft, last);
     const OutlinePlace *earliest = draft_earliest_place(function->draft, blocks);
     loop->first_line = earliest->file == loop->name.file ? earliest->line : loop->name.line;
-    if (keyword.file)
+    /* In `up ? i < n : i > 0`, each template instance keeps another test. */
+    if (keyword.file) {
+        loop->name = keyword;
         loop->first_line = keyword.line;
+    }
 }
 
 /* A C `for` or `while`. A `goto` into a cycle gives the same graph, but its test is written after its body.

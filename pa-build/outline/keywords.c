@@ -116,7 +116,7 @@ static OutlinePlace find_fortran_test(Keywords *keywords, const OutlinePlace *pl
     for (guint number = place->line; place->line - number < MOST_LINES; number--) {
         const Span *line = get_line(keywords, place->file, number);
         if (matches(&keywords->do_while, "(^|;)[\\s\\d]*(\\w+\\s*:\\s*)?do[\\s\\d,]*while\\s*[(&]", line))
-            return (OutlinePlace){.file = place->file, .line = number};
+            return (OutlinePlace){.file = place->file, .line = number, .column = 1};
         if (!matches(&keywords->continued, "&\\s*(!.*)?$", get_line(keywords, place->file, number - 1)) &&
             !matches(&keywords->continuing, "^ {5}[^\\s0a-z]", line))
             break;

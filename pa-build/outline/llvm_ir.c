@@ -28,7 +28,7 @@ typedef struct {
     GHashTable *labels; /* name -> block */
     GHashTable *locals; /* the names of the allocas */
     GArray *jumps;      /* Jump */
-    gboolean has_complex;
+    gboolean has_complex, fortran;
 } Reader;
 
 static BlockKind classify(const char *label)
@@ -230,11 +230,12 @@ static void read_function(Reader *reader, Span definition, Span *text, gboolean 
 
     g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(const char *));
     OutlineRoutine routine = {
-        .name = names_from_symbol(symbol, FALSE),
-        .module = g_intern_static_string(""),
+        .name = names_from_symbol(symbol, reader->fortran),
+        .module = names_module(symbol),
         .file = start.file,
         .first_line = start.line,
         .last_line = start.line,
+        .fortran = reader->fortran,
         .has_complex = reader->has_complex,
         .symbols = g_array_append_val(symbols, symbol),
     };
@@ -277,7 +278,8 @@ gboolean outline_read_llvm(Outline *outline, const char *path, Paths *paths, GEr
     g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
     g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(Span));
     g_auto(Draft) draft;
-    Reader reader = {outline, metadata, &draft, labels, locals, jumps, FALSE};
+    Reader reader = {outline, metadata, &draft, labels,
+                     locals,  jumps,    FALSE,  llvm_metadata_is_fortran(metadata)};
 
     draft_init(&draft);
     noreturn_from_llvm(outline, text);

@@ -62,6 +62,16 @@ char *llvm_metadata_take_name(Span *text)
     return g_string_free(plain, FALSE);
 }
 
+gboolean llvm_metadata_is_fortran(const LlvmMetadata *metadata)
+{
+    for (guint i = 0; i < metadata->nodes->len; i++) {
+        Span text = g_array_index(metadata->nodes, Node, i).text;
+        if (span_starts(text, "!DICompileUnit("))
+            return span_find(text, "DW_LANG_Fortran") != NULL;
+    }
+    return FALSE;
+}
+
 static Node *get_node(const LlvmMetadata *metadata, guint number)
 {
     return number < metadata->nodes->len ? &g_array_index(metadata->nodes, Node, number) : NULL;

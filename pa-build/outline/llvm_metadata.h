@@ -12,6 +12,9 @@ LlvmMetadata *llvm_metadata_new(Span text, Paths *paths);
 void llvm_metadata_free(LlvmMetadata *metadata);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LlvmMetadata, llvm_metadata_free)
 
+/* Whether flang wrote it. */
+gboolean llvm_metadata_is_fortran(const LlvmMetadata *metadata);
+
 /* Where a DILocation or a DISubprogram stands. The file is NULL for any other node, and for line 0. */
 OutlinePlace llvm_metadata_place(LlvmMetadata *metadata, guint node);
 

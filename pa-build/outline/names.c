@@ -77,8 +77,32 @@ static const char *demangle(const char *symbol)
     return g_intern_string(name->str);
 }
 
+/* flang writes "_Q", then each scope in lower case after a capital: M for a module, S for a submodule, F for
+ * a host, and P for the procedure. Returns that P, or NULL for any other symbol. */
+static const char *find_flang_procedure(const char *symbol)
+{
+    return g_str_has_prefix(symbol, "_Q") && symbol[2] && strchr("MFP", symbol[2]) ? strchr(symbol, 'P')
+                                                                                   : NULL;
+}
+
+static const char *name_flang_scopes(const char *scopes, const char *end)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+
+    for (const char *at = scopes; at < end; at++) {
+        if (!g_ascii_isupper(*at))
+            g_string_append_c(name, *at);
+        else if (name->len > 0)
+            g_string_append(name, "::");
+    }
+    return g_intern_string(name->str);
+}
+
 const char *names_module(const char *symbol)
 {
+    if (find_flang_procedure(symbol))
+        return name_flang_scopes(symbol + strlen("_Q"), find_flang_procedure(symbol));
+
     const char *mark = g_str_has_prefix(symbol, "__") ? strstr(symbol + 2, MODULE_MARK) : NULL;
     g_autofree char *module = mark ? g_strndup(symbol + 2, mark - symbol - 2) : NULL;
     return g_intern_string(module ? module : "");
@@ -88,7 +112,11 @@ const char *names_from_symbol(const char *symbol, gboolean fortran)
 {
     gboolean in_module = *names_module(symbol) != '\0';
 
-    if (in_module)
+    if (strcmp(symbol, "_QQmain") == 0)
+        return g_intern_static_string("MAIN__");
+    if (find_flang_procedure(symbol))
+        symbol = find_flang_procedure(symbol) + 1;
+    else if (in_module)
         symbol = strstr(symbol + 2, MODULE_MARK) + strlen(MODULE_MARK);
     /* gfortran puts the code of a procedure with ENTRY statements in "master.N.NAME". */
     if (fortran && g_str_has_prefix(symbol, "master.") && strchr(symbol + strlen("master."), '.'))

@@ -99,11 +99,14 @@ static char *undo_map(const Paths *paths, guint index, const char *name)
 }
 
 /* A file that exists wins. One that does not, as `#line` may name, still gets one spelling. */
-static const char *resolve(const Paths *paths, const char *name, guint maps)
+static const char *resolve(const Paths *paths, const char *name, gboolean mapped)
 {
     g_autofree char *guess = NULL;
+    const char *plain = find_file(paths, name);
 
-    while (maps-- > 0) {
+    if (plain && !mapped)
+        return plain;
+    for (guint maps = paths->olds->len; maps-- > 0;) {
         g_autofree char *before = undo_map(paths, maps, name);
         const char *found = before ? find_file(paths, before) : NULL;
         if (found)
@@ -111,18 +114,17 @@ static const char *resolve(const Paths *paths, const char *name, guint maps)
         if (!guess && *(const char *)paths->news->pdata[maps])
             guess = g_steal_pointer(&before);
     }
-    const char *found = find_file(paths, name);
-    if (found)
-        return found;
+    if (plain)
+        return plain;
     g_autofree char *canonical = g_canonicalize_filename(guess ? guess : name, paths->directory);
     return g_intern_string(canonical);
 }
 
-static const char *resolve_once(const Paths *paths, GHashTable *known, const char *name, guint maps)
+static const char *resolve_once(const Paths *paths, GHashTable *known, const char *name, gboolean mapped)
 {
     const char *path = g_hash_table_lookup(known, name);
     if (!path) {
-        path = resolve(paths, name, maps);
+        path = resolve(paths, name, mapped);
         g_hash_table_insert(known, g_strdup(name), (gpointer)path);
     }
     return path;
@@ -130,12 +132,12 @@ static const char *resolve_once(const Paths *paths, GHashTable *known, const cha
 
 const char *paths_resolve(Paths *paths, const char *name)
 {
-    return resolve_once(paths, paths->resolved, name, paths->olds->len);
+    return resolve_once(paths, paths->resolved, name, TRUE);
 }
 
 const char *paths_resolve_unmapped(Paths *paths, const char *name)
 {
-    return resolve_once(paths, paths->opened, name, 0);
+    return resolve_once(paths, paths->opened, name, FALSE);
 }
 
 const char *paths_resolve_partial(Paths *paths, const char *name)

@@ -20,7 +20,7 @@ void paths_add_include(Paths *paths, const char *folder);
 /* The interned, absolute, canonical path of the file that the compiler calls `name`. */
 const char *paths_resolve(Paths *paths, const char *name);
 
-/* The same for a name that no prefix map was applied to, as in GCC's dumps and remarks. */
+/* The same for a name in GCC's dumps and remarks, which prefix maps touch only at link time. */
 const char *paths_resolve_unmapped(Paths *paths, const char *name);
 
 /* The same for a name in LLVM's remarks, which leave out the folders that a path shares with the compile

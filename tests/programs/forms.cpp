@@ -12,6 +12,8 @@ struct Grid {
         T sum = 0;
         for (auto value : values) /* @loop tests */
             sum += value;
+        for (int i = 1; N > 4 ? i < N : i > 0; i += N > 4 ? 1 : -1) /* @loop tests */
+            sum += i;
         return sum;
     }
     int operator()(int n) { while (g(n)) n--; return n; } /* @loop tests */

@@ -27,6 +27,7 @@ static void spellings_of_a_file_agree(void)
     CU_ASSERT_STRING_EQUAL(paths_resolve(paths, "/usr/src/mapped/build/gone.y"),
                            paths_resolve_unmapped(paths, "gone.y"));
     CU_ASSERT_STRING_EQUAL(paths_resolve(paths, "a.inc"), misplaced);
+    CU_ASSERT_STRING_EQUAL(paths_resolve_unmapped(paths, "/usr/src/mapped/a.inc"), file);
     paths_add_include(paths, "..");
     CU_ASSERT_STRING_EQUAL(paths_resolve_unmapped(paths, "a.inc"), file);
     CU_ASSERT_STRING_EQUAL(paths_resolve(paths, "/usr/src/mapped/build/a.inc"), file);
@@ -39,6 +40,8 @@ static void symbols_read_as_in_the_source(void)
     CU_ASSERT_STRING_EQUAL(names_from_symbol("sub1_._omp_fn.0", TRUE), "sub1");
     CU_ASSERT_STRING_EQUAL(names_from_symbol("master.0.solve_", TRUE), "solve");
     CU_ASSERT_STRING_EQUAL(names_from_symbol("__grids_MOD_relax", TRUE), "relax");
+    CU_ASSERT_STRING_EQUAL(names_from_symbol("_QMheatFstepPinner", TRUE), "inner");
+    CU_ASSERT_STRING_EQUAL(names_module("_QMheatFstepPinner"), "heat::step");
     CU_ASSERT_STRING_EQUAL(names_module("__grids_MOD_relax"), "grids");
     CU_ASSERT_STRING_EQUAL(names_from_symbol("_ZNK1N1G4foldIiEET_RKSt6vectorIS2_SaIS2_EE.isra.0", FALSE),
                            "N::G::fold");
