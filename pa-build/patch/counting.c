@@ -141,7 +141,7 @@ static guint try_register(const Scheme *scheme, guint loop, const Border *border
 
 static void choose_induction(Scheme *scheme, guint loop, const Border *border, X86Part *part)
 {
-    if (scheme->function->loops->loops[loop].irreducible)
+    if (scheme->function->loops->loops[loop].irreducible || SCHEME_REGION(scheme, part->record)->ticks)
         return;
     g_autoptr(Induction) induction = induction_new(scheme->function, loop);
     X86Part untried = *part;

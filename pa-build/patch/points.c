@@ -144,7 +144,8 @@ static void cross_loops(const Scheme *scheme, GArray *steps, const CodeEdge *edg
     /* The hub has no code of its own to count in. */
     gint reached = loops->innermost[edge->to];
     if (edge->kind == CODE_EDGE_INDIRECT && counts_each_trip(scheme, reached) &&
-        loops->loops[reached].header == edge->to)
+        loops->loops[reached].header == edge->to &&
+        !SCHEME_REGION(scheme, scheme->loops[reached].region)->ticks)
         add_step(steps, STEP_FIRST_TRIP, scheme->loops[reached].region, 1);
 }
 
@@ -270,8 +271,10 @@ static void find_in_block(Scheme *scheme, guint block)
     if (found->landing_pad)
         add_step(steps, STEP_UNWOUND, -1, depth_at(scheme, found->first));
     if (counts_each_trip(scheme, loop) && function->loops->loops[loop].header == block &&
-        scheme->tests[block] != (guint)loop + 1)
+        scheme->tests[block] != (guint)loop + 1 && !SCHEME_REGION(scheme, scheme->loops[loop].region)->ticks)
         add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
+    if (scheme->ticks[block] && scheme->loops[scheme->ticks[block] - 1].region >= 0)
+        add_step(steps, STEP_TRIP, scheme->loops[scheme->ticks[block] - 1].region, 1);
     add_point(scheme, point_on_arrival(scheme, found->first, POINT_BEFORE, steps));
     guint last = found->first + found->count - 1;
     for (guint i = found->first; i < last; i++) {

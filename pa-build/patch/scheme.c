@@ -77,6 +77,8 @@ static void describe_region(Scheme *scheme, guint index)
     scheme->loops[region->loop].region = (gint)index;
     for (guint i = 0; region->marks && i < region->marks->len; i++)
         scheme->tests[g_array_index(region->marks, guint, i)] = (guint)region->loop + 1;
+    for (guint i = 0; region->ticks && i < region->ticks->len; i++)
+        scheme->ticks[g_array_index(region->ticks, guint, i)] = (guint)region->loop + 1;
 }
 
 static void find_borders(Scheme *scheme)
@@ -143,6 +145,7 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .zone = redzone_find(function),
                        .arrivals = g_new0(guint, function->blocks->len),
                        .tests = g_new0(guint, function->blocks->len),
+                       .ticks = g_new0(guint, function->blocks->len),
                        .borders = g_new(gint, function->insns->len + 1),
                        .parts = g_new0(X86Part, regions->regions->len + 1),
                        .loops = g_new0(SchemeLoop, function->loops->count + 1),
@@ -169,6 +172,7 @@ void scheme_free(Scheme *scheme)
     liveness_free(scheme->liveness);
     g_free(scheme->arrivals);
     g_free(scheme->tests);
+    g_free(scheme->ticks);
     g_free(scheme->borders);
     g_free(scheme->parts);
     g_free(scheme->loops);
