@@ -27,3 +27,5 @@ e2e_tests += tests/e2e/report.sh
 unit_tests += tests/unit/compare
 e2e_tests += tests/e2e/diff.sh
 e2e_tests += tests/e2e/campaigns.sh
+e2e_tests += tests/e2e/runtime.sh
+e2e_tests += tests/e2e/timing.sh

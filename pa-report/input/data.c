@@ -36,18 +36,17 @@ static GBytes *read_file(const char *path, GError **error)
 
 static gboolean read_maps(Reader *reader, const char *name, GBytes *bytes, GError **error)
 {
+    G_STATIC_ASSERT(sizeof(PaLoaded) == sizeof(guint64));
     g_autoptr(GPtrArray) maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
-    if (!map_decode_all(bytes, maps, error))
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(PaLoaded));
+    if (!map_decode_new(bytes, reader->context.maps, ids, maps, error))
         return FALSE;
-    if (!maps->len) {
+    if (!ids->len) {
         g_set_error_literal(error, RECORD_ERROR, RECORD_ERROR_DAMAGED, "it holds no map");
         return FALSE;
     }
-    PaBuild build = {g_ascii_strtoull(name, NULL, 16), g_array_new(FALSE, FALSE, sizeof(PaLoaded))};
     for (guint i = 0; i < maps->len; i++) {
         PaMap *map = maps->pdata[i];
-        PaLoaded loaded = {map->id};
-        g_array_append_val(build.maps, loaded);
         if (g_hash_table_contains(reader->context.maps, &map->id)) {
             map_free(map);
         } else {
@@ -56,6 +55,7 @@ static gboolean read_maps(Reader *reader, const char *name, GBytes *bytes, GErro
         }
     }
     g_ptr_array_set_free_func(maps, NULL);
+    PaBuild build = {g_ascii_strtoull(name, NULL, 16), g_steal_pointer(&ids)};
     if (g_hash_table_add(reader->builds, g_memdup2(&build.id, sizeof build.id)))
         g_array_append_val(reader->runs->builds, build);
     else

@@ -75,7 +75,7 @@ test_static_programs() {
 test_sanitizers_report_nothing() {
     local sanitizer
     for sanitizer in address,undefined thread; do
-        # Neither sanitizer can run a function of .preinit_array, and TSan's layout needs fixed addresses.
+        # An older TSan cannot start where the kernel randomizes addresses widely.
         pa-build gcc -O2 -pthread "-fsanitize=$sanitizer" -fno-sanitize-recover=all exits.c -o probed
         play setarch -R ./probed threads 2> stderr
         same "$(< stderr)" "" "$sanitizer"
