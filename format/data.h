@@ -3,10 +3,10 @@
  *     BUILD.map              the PA_MAP_SECTION of one executable or library; BUILD is 16 hex digits
  *     HOST-PID-CLOCK.run     one process, mapped into it while it runs
  *
- * A .run file is a PaRunHeader on page 0, and chunks. Each thread has three zones, which it sees as
+ * A .run file is a PaRunHeader on page 0, and chunks. Each thread has four zones, which it sees as
  * contiguous memory. A zone's chunks double in size, and only those that were used are in the file. The file
  * is valid after every store, so a process may end in any way. Clock values are ticks of the time stamp
- * counter. */
+ * counter, less those of pauses. */
 #ifndef PA_FORMAT_DATA_H
 #define PA_FORMAT_DATA_H
 
@@ -63,7 +63,7 @@ typedef struct {
     PaRunEvent events[PA_MAX_EVENTS];
 } PaRunHeader;
 
-typedef enum { PA_ZONE_CELLS, PA_ZONE_RECORDS, PA_ZONE_SLICES, PA_ZONES } PaZone;
+typedef enum { PA_ZONE_CELLS, PA_ZONE_RECORDS, PA_ZONE_SKIPS, PA_ZONE_SLICES, PA_ZONES } PaZone;
 
 #define PA_TIMED (UINT64_C(1) << 63) /* in `sum` */
 #define PA_TICKS (UINT64_C(1) << 60) /* `ticks` counts down from a multiple of this */
@@ -99,6 +99,12 @@ static inline uint64_t pa_record_work(const PaRecord *record)
     return record->exit == PA_EXIT_MARK ? -record->front.sum % PA_TICKS : record->front.sum & ~PA_TIMED;
 }
 
+/* An element of PA_ZONE_SKIPS: what the record of the same slot counted during pauses. While the thread is
+ * paused, the record's own values must be added. The second value of an arc is the same for its calls. */
+typedef struct {
+    uint64_t entries, work, covered, reserved;
+} PaSkip;
+
 /* A cell is found by its kind, a, b and c. Nodes and modules go by the index of their cell; 0 is none. */
 typedef enum {
     PA_CELL_NODE = 1, /* a: parent, b: slot;      ticks as the innermost timed entry, timed entries */
@@ -112,6 +118,7 @@ typedef enum {
     PA_CELL_FAR_ARC,  /* a: callee's slot, b: module, c: address in its file;   calls */
     PA_CELL_MODULE, /* file size, modification time in ns, the number of following cells that hold its path */
     PA_CELL_BUILD,  /* c: the BUILD of a .map file */
+    PA_CELL_SCOPE,  /* c: the `map` of its record; the third value as for a module, for its name */
 } PaCellKind;
 
 typedef struct {
@@ -131,13 +138,14 @@ typedef struct {
     uint32_t top;   /* the node that the time after `clock` belongs to */
     uint32_t ended; /* if not, the thread ran to the end of the process */
     uint32_t held;  /* slot + 1 of a record whose `granted` and `down` are being changed */
+    uint32_t paused, reserved;
     int64_t held_entries;
     uint64_t clock, probe_ticks;
     uint64_t slice_count, dropped_slices;
     uint64_t shortest_slice; /* shorter ones are dropped */
 } PaThreadHeader;
 
-enum { PA_ROOT = 7 };
+enum { PA_ROOT = 9 };
 
 typedef struct {
     uint64_t start, ticks;

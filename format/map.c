@@ -36,6 +36,26 @@ const char *map_hash_source(GBytes *text)
     return g_intern_string(hash ? hash : "");
 }
 
+PaMap *map_new_scope(guint64 id, const char *name)
+{
+    PaMap *map = map_new();
+    map->id = id;
+    PaFunction function = {
+        .symbol = g_intern_string(""), .name = g_intern_string(name), .file = -1, .part_count = 1};
+    PaPart part = {.parent = -1,
+                   .loop = -1,
+                   .kind = PA_PART_FUNCTION,
+                   .twin = -1,
+                   .probed = TRUE,
+                   .callee = function.symbol,
+                   .file = -1};
+    function.instructions = g_array_new(FALSE, TRUE, sizeof(PaInstruction));
+    part.shares = g_array_new(FALSE, TRUE, sizeof(PaShare));
+    g_array_append_val(map->functions, function);
+    g_array_append_val(map->parts, part);
+    return map;
+}
+
 gint map_add_file(PaMap *map, const char *path)
 {
     path = g_intern_string(path);

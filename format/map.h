@@ -69,8 +69,8 @@ typedef struct {
 } PaInstruction;
 
 typedef struct {
-    const char *symbol;
-    const char *name; /* as the source names it */
+    const char *symbol; /* "" for a named scope */
+    const char *name;   /* as the source names it */
     gint file;
     guint line;
     guint first_part, part_count; /* record i of the function belongs to part first_part + i */
@@ -178,6 +178,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PaMap, map_free)
 /* The bytes of a source file, or NULL if it cannot be read; and what PaFile.hash is for them. */
 GBytes *map_read_source(const char *path);
 const char *map_hash_source(GBytes *text);
+
+/* The map of a named scope: one function, with no code. */
+PaMap *map_new_scope(guint64 id, const char *name);
 
 /* The index of a file, which is added and hashed if it is new. */
 gint map_add_file(PaMap *map, const char *path);

@@ -32,7 +32,9 @@ static void clear(PaThreadState *thread)
 
 void pa_calls_forget_addresses(void)
 {
+    pa_thread_lock();
     pa_thread_each(clear);
+    pa_thread_unlock();
 }
 
 static void add_link(PaThreadState *thread, uint64_t from, uint64_t to, uint64_t *calls, PaRecord *record)

@@ -1,7 +1,6 @@
 #include "runtime/cells.h"
 
 #include "runtime/process.h"
-#include "runtime/text.h"
 
 enum {
     MAX_CELLS = PA_CELLS_SIZE / sizeof(PaCell),
@@ -56,9 +55,8 @@ PaCell *pa_cells_get(PaThreadState *thread, PaCellKind kind, uint32_t a, uint32_
     return cell;
 }
 
-uint32_t pa_cells_add_text(PaThreadState *thread, const char *text)
+uint32_t pa_cells_add_text(PaThreadState *thread, const char *text, size_t length)
 {
-    size_t length = pa_text_length(text);
     uint32_t count = length / sizeof(PaCell) + 1, first = take(thread, count);
     if (!first)
         return 0;

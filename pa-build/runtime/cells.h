@@ -7,8 +7,8 @@
 /* Finds a cell or adds it with zeros. NULL if the zone is full. */
 PaCell *pa_cells_get(PaThreadState *thread, PaCellKind kind, uint32_t a, uint32_t b, uint64_t c);
 
-/* Adds `text` in the cells after `cell`, which must be the last, and returns how many that took. */
-uint32_t pa_cells_add_text(PaThreadState *thread, const char *text);
+/* Adds text after the last cell, and returns how many cells it took. To be called aside. */
+uint32_t pa_cells_add_text(PaThreadState *thread, const char *text, size_t length);
 
 /* The node of a part that is entered under `parent`; 0 if the zone is full. */
 uint32_t pa_cells_child(PaThreadState *thread, uint32_t parent, uint32_t slot);

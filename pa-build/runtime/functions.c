@@ -74,26 +74,56 @@ static void add_fragment(const Function *function, const PaFragment *from)
     }
 }
 
-static Function *find_or_add(const PaCode *code)
+static Function **bucket_of(uint64_t map, uint32_t index)
 {
-    uint64_t map = ((const PaMapHeader *)pa_functions_follow(&code->map))->id;
-    Function **bucket = &functions.by_identity[(map + code->index) % BUCKETS];
-    for (Function *function = *bucket; function; function = function->next)
-        if (function->known.map == map && function->known.index == code->index &&
-            function->record_count == code->record_count)
-            return function;
-    Function *function =
-        functions.slots + code->record_count <= MAX_SLOTS ? allocate(sizeof *function) : NULL;
-    if (!function)
-        return NULL;
-    function->known.map = map;
-    function->known.index = code->index;
-    function->known.slot = functions.slots;
-    function->record_count = code->record_count;
-    function->next = *bucket;
-    functions.slots += code->record_count;
-    __atomic_store_n(bucket, function, __ATOMIC_RELEASE);
+    return &functions.by_identity[(map / 2 + index) % BUCKETS];
+}
+
+static Function *find(uint64_t map, uint32_t index, uint32_t record_count)
+{
+    Function *function = __atomic_load_n(bucket_of(map, index), __ATOMIC_ACQUIRE);
+    while (function && (function->known.map != map || function->known.index != index ||
+                        function->record_count != record_count))
+        function = function->next;
     return function;
+}
+
+/* A function with no room counts on in the dummy zone, which then no longer catches every first probe. So
+ * none is added after it. */
+static Function *find_or_add(uint64_t map, uint32_t index, uint32_t record_count)
+{
+    Function *function = functions.full ? NULL : find(map, index, record_count);
+    if (function)
+        return function;
+    if (!functions.full && functions.slots + record_count <= MAX_SLOTS)
+        function = allocate(sizeof *function);
+    if (!function) {
+        functions.full = true;
+        pa_process_lose(PA_LOSS_RECORDS);
+        return NULL;
+    }
+    function->known.map = map;
+    function->known.index = index;
+    function->known.slot = functions.slots;
+    function->record_count = record_count;
+    function->next = *bucket_of(map, index);
+    functions.slots += record_count;
+    __atomic_store_n(bucket_of(map, index), function, __ATOMIC_RELEASE);
+    return function;
+}
+
+long pa_functions_find_scope(uint64_t id)
+{
+    const Function *function = find(id, 0, 1);
+    return function ? (long)function->known.slot : -1;
+}
+
+long pa_functions_add_scope(uint64_t id)
+{
+    pa_thread_lock();
+    find_or_add(id, 0, 1);
+    pa_thread_unlock();
+    return pa_functions_find_scope(id);
 }
 
 void pa_functions_add(const PaCode *code, bool whole)
@@ -102,9 +132,8 @@ void pa_functions_add(const PaCode *code, bool whole)
     PaModule module;
     pa_module_find((uintptr_t)pa_functions_follow(&code->fragments[0].start), &module);
     pa_thread_lock();
-    /* A function with no room counts on in the dummy zone, which then no longer catches every first probe. So
-     * none is added after it. */
-    Function *function = functions.full ? NULL : find_or_add(code);
+    const PaMapHeader *map = pa_functions_follow(&code->map);
+    Function *function = find_or_add(map->id, code->index, code->record_count);
     if (function) {
         function->known.whole |= whole;
         if (function->code != code || function->module != module.identity) {
@@ -115,9 +144,6 @@ void pa_functions_add(const PaCode *code, bool whole)
         }
         __atomic_store_n(word, PA_DUMMY_SIZE + (uint64_t)function->known.slot * PA_RECORD_SIZE,
                          __ATOMIC_RELEASE);
-    } else {
-        functions.full = true;
-        pa_process_lose(PA_LOSS_RECORDS);
     }
     pa_thread_unlock();
 }

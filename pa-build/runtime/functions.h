@@ -29,6 +29,10 @@ typedef struct {
  * the slots that it had. */
 void pa_functions_add(const PaCode *code, bool whole);
 
+/* The slot of a named scope, or -1. Finding one may be done anywhere. */
+long pa_functions_find_scope(uint64_t id);
+long pa_functions_add_scope(uint64_t id);
+
 void pa_functions_locate(uintptr_t address, PaPlace *place);
 
 #endif

@@ -4,8 +4,11 @@
 #include "runtime/cells.h"
 #include "runtime/counters.h"
 #include "runtime/folder.h"
+#include "runtime/pause.h"
 #include "runtime/process.h"
 #include "runtime/sampler.h"
+#include "runtime/scopes.h"
+#include "runtime/stack.h"
 #include "runtime/timing.h"
 #include "runtime/trace.h"
 
@@ -40,6 +43,8 @@ static void start_thread(void *directory)
     PaThreadState *thread = pa_thread_open();
     for (uint32_t i = 0; first && i < life.build_count; i++)
         pa_cells_get(thread, PA_CELL_BUILD, 0, 0, life.builds[i]);
+    if (first && !pa_process.header->forked)
+        pa_scopes_configure();
     if (life.keyed)
         pthread_setspecific(life.key, thread);
     pa_sampler_start(thread);
@@ -92,7 +97,7 @@ static void close_entries(PaThreadState *thread)
 {
     pa_timing_pause(thread);
     while (thread->depth)
-        pa_timing_pop(thread, false);
+        pa_stack_remove(thread, &thread->entries[thread->depth - 1]);
 }
 
 static void end_thread(void *unused)
@@ -122,7 +127,7 @@ static void end_process(void *unused)
     if (pa_thread.state)
         close_entries(pa_thread.state);
     pa_process_calibrate();
-    pa_process.header->end = pa_sys_ticks();
+    pa_process.header->end = pa_pause_clock(pa_sys_ticks());
 }
 
 __attribute__((destructor(101))) static void at_exit(void)

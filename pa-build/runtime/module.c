@@ -3,6 +3,7 @@
 #include "runtime/cells.h"
 #include "runtime/folder.h"
 #include "runtime/process.h"
+#include "runtime/text.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -41,7 +42,7 @@ static void describe(PaThreadState *thread, PaCell *cell, const PaModule *module
     PA_SYS(SYS_stat, *module->name ? path : "/proc/self/exe", &status);
     cell->values[0] = status.st_size;
     cell->values[1] = (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
-    cell->values[2] = pa_cells_add_text(thread, path);
+    cell->values[2] = pa_cells_add_text(thread, path, pa_text_length(path));
 }
 
 uint32_t pa_module_cell(PaThreadState *thread, uintptr_t *address)

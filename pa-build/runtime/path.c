@@ -3,6 +3,7 @@
 #include "runtime/cells.h"
 #include "runtime/functions.h"
 #include "runtime/module.h"
+#include "runtime/stack.h"
 #include "runtime/timing.h"
 
 enum { MAX_FRAMES = 64 };
@@ -45,38 +46,40 @@ static bool holds(const Frame *frame, const PaEntry *entry)
     return frame->low < entry->frame && entry->frame <= frame->high;
 }
 
-/* The frame of the innermost timed entry; the number of frames if there is none or it was not reached. */
-static int find_top(const PaThreadState *thread, const Path *path)
+/* The frame of an entry; the number of frames if there is no entry or its frame was not reached. */
+static int find_frame(const Path *path, const PaEntry *entry)
 {
     int at = 0;
-    while (at < path->count &&
-           !(thread->depth && holds(&path->frames[at], &thread->entries[thread->depth - 1])))
+    while (at < path->count && !(entry && holds(&path->frames[at], entry)))
         at++;
     return at;
 }
 
 /* An exception or longjmp may have ended an entry, and other calls have taken its place on the stack since.
  */
-static int drop_replaced(PaThreadState *thread, const Path *path)
+static void drop_replaced(PaThreadState *thread, const Path *path)
 {
     for (;;) {
-        int top = find_top(thread, path);
-        if (top == path->count)
-            return top;
-        const PaKnownFunction *function = path->frames[top].place.function;
-        uint32_t slot = thread->entries[thread->depth - 1].slot;
-        if (function && function->slot == slot - thread->records[slot].record)
-            return top;
-        pa_timing_pop(thread, false);
+        PaEntry *top = pa_stack_top(thread, false);
+        int at = find_frame(path, top);
+        if (at == path->count)
+            return;
+        const PaKnownFunction *function = path->frames[at].place.function;
+        if (function && function->slot == top->slot - thread->records[top->slot].record)
+            return;
+        pa_stack_remove(thread, top);
     }
 }
 
 /* A part that was short may be having a long entry. Without it on the stack, its total would lack the timed
  * entries inside it. */
-static void adopt_one(PaThreadState *thread, const Path *path, int top)
+static void adopt_one(PaThreadState *thread, const Path *path)
 {
-    uint32_t position = thread->depth - 1;
-    for (int at = top + 1; at < path->count; at++) {
+    const PaEntry *top = pa_stack_top(thread, false);
+    if (!top || top->glance)
+        return;
+    uint32_t position = top - thread->entries;
+    for (int at = find_frame(path, top) + 1; at < path->count; at++) {
         const Frame *frame = &path->frames[at];
         if (frame->high <= frame->low || frame->low < path->frames[at - 1].low)
             return;
@@ -87,31 +90,43 @@ static void adopt_one(PaThreadState *thread, const Path *path, int top)
             continue;
         const PaEntry *outer = position ? &thread->entries[position - 1] : NULL;
         bool shared = outer && holds(frame, outer);
-        if (!shared || outer->depth < record->depth)
+        if (!shared || (!outer->scope && outer->depth < record->depth))
             pa_timing_adopt(thread, position, shared ? outer->frame : frame->high, frame->slot);
         return;
     }
 }
 
-/* Follows the parts of frames `outer` down to `inner` from the innermost timed entry. */
-static uint32_t descend(PaThreadState *thread, const Path *path, int outer, int inner)
+/* Whether a part encloses the scope that is the innermost timed entry, inside the part `top`. */
+static bool is_around_scope(const PaThreadState *thread, const PaEntry *top, uint32_t slot)
 {
+    for (uint32_t node = thread->header->top; node > (top ? top->node : PA_ROOT);
+         node = thread->cells[node].a)
+        if (thread->cells[node].b == slot)
+            return true;
+    return false;
+}
+
+/* Follows the parts from the innermost timed entry down to frame `inner`. */
+static uint32_t descend(PaThreadState *thread, const Path *path, int inner)
+{
+    const PaEntry *top = pa_stack_top(thread, false);
+    int outer = find_frame(path, top);
     uint32_t node = thread->header->top;
     for (int at = outer < path->count ? outer : path->count - 1; node && at >= inner; at--) {
         int32_t slot = path->frames[at].slot;
-        if (slot < 0)
-            continue;
         /* In the timed entry's own frame, code of an outer part is only the edge of the entry. */
-        const PaEntry *top = at == outer ? &thread->entries[thread->depth - 1] : NULL;
-        if (!top || thread->records[slot].depth > top->depth)
+        if (slot < 0 || (top && at == outer && thread->records[slot].depth <= top->depth))
+            continue;
+        if (node != thread->header->top || !is_around_scope(thread, top, slot))
             node = pa_cells_child(thread, node, slot);
     }
     return node;
 }
 
-static uint64_t top_frame(const PaThreadState *thread)
+static uint64_t top_frame(PaThreadState *thread)
 {
-    return thread->depth ? thread->entries[thread->depth - 1].frame : 0;
+    const PaEntry *top = pa_stack_top(thread, false);
+    return top ? top->frame : 0;
 }
 
 PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
@@ -119,18 +134,18 @@ PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
     Path path;
     pa_timing_unwind_below(thread, cursor->registers[PA_DWARF_RSP] + 1);
     read_path(thread, cursor, pa_timing_within_budget(thread) ? 0 : top_frame(thread), &path);
-    int top = drop_replaced(thread, &path);
-    if (top < path.count && !thread->entries[thread->depth - 1].glance)
-        adopt_one(thread, &path, top);
+    drop_replaced(thread, &path);
+    adopt_one(thread, &path);
 
     const Frame *innermost = NULL;
+    int top = find_frame(&path, pa_stack_top(thread, false));
     for (int at = top < path.count ? top : top - 1; at >= 0; at--) {
         if (path.frames[at].slot >= 0) {
             innermost = &path.frames[at];
             pa_timing_look_again(thread, innermost->slot);
         }
     }
-    uint32_t holder = thread->header->top, node = descend(thread, &path, top, 0);
+    uint32_t holder = thread->header->top, node = descend(thread, &path, 0);
     if (node == PA_ROOT) {
         uintptr_t address = path.frames[0].function;
         uint32_t module = pa_module_cell(thread, &address);
@@ -142,10 +157,9 @@ PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
     return node ? pa_cells_get(thread, PA_CELL_SAMPLE, holder, node, place) : NULL;
 }
 
-uint32_t pa_path_callers(PaThreadState *thread, PaCursor *cursor)
+uint32_t pa_path_callers(PaThreadState *thread, PaCursor *cursor, bool inclusive)
 {
     Path path;
     read_path(thread, cursor, top_frame(thread), &path);
-    int top = find_top(thread, &path);
-    return path.count > 1 ? descend(thread, &path, top, 1) : 0;
+    return path.count > 1 || inclusive ? descend(thread, &path, !inclusive) : 0;
 }

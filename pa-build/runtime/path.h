@@ -10,7 +10,8 @@
  * the untimed parts on the way looked at again. */
 PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor);
 
-/* The node of the innermost part among the callers of the cursor's frame; 0 if they cannot be read. */
-uint32_t pa_path_callers(PaThreadState *thread, PaCursor *cursor);
+/* The node of the innermost part among the callers of the cursor's frame, and if `inclusive` in that frame
+ * too; 0 if they cannot be read. */
+uint32_t pa_path_callers(PaThreadState *thread, PaCursor *cursor, bool inclusive);
 
 #endif

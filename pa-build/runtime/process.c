@@ -1,6 +1,7 @@
 #include "runtime/process.h"
 
 #include "runtime/folder.h"
+#include "runtime/pause.h"
 #include "runtime/text.h"
 
 #include <cpuid.h>
@@ -136,7 +137,7 @@ void pa_process_open(const char *linked)
     if (pa_process.header)
         return;
     PaRunHeader *header = &page.header;
-    header->start = pa_sys_ticks();
+    header->start = pa_pause_clock(pa_sys_ticks());
     header->start_ns = pa_sys_clock(CLOCK_REALTIME);
     header->pid = PA_SYS(SYS_getpid);
     if (!process.described) {

@@ -8,6 +8,7 @@
 
 #include "runtime/folder.h"
 #include "runtime/path.h"
+#include "runtime/pause.h"
 #include "runtime/process.h"
 #include "runtime/timing.h"
 
@@ -25,7 +26,6 @@ enum {
     TAG = 0x50417274,   /* tells our timers from those of libc */
     TIMER_NS = 2000000, /* the kernel rounds it up to its own tick */
     PERF_NS = 997000,
-    USUAL_TICKS = 1 << 15,
     RESTORER = 0x04000000,
 };
 
@@ -93,10 +93,7 @@ static void take_sample(void *context)
     /* Often enough to keep the clock's error far below that of sampling. */
     if (cell && !(cell->values[0] & (cell->values[0] - 1)))
         pa_process_calibrate();
-    /* Samples come at their own pace, so only a slow one, from a deep stack, counts against the budget. */
-    uint64_t spent = thread->spent;
-    pa_timing_resume(thread);
-    thread->spent = thread->spent - spent > USUAL_TICKS ? thread->spent - USUAL_TICKS : spent;
+    pa_timing_resume_after_sample(thread);
 }
 
 static void pass_on(int signal, siginfo_t *info, ucontext_t *context)
@@ -121,7 +118,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     }
     if (!pa_thread.state || pa_thread.aside)
         return;
-    if (pa_thread.busy) {
+    if (pa_thread.busy || pa_pause_is_on()) {
         pa_thread_aside_in_handler(skip_sample, NULL);
         return;
     }

@@ -3,17 +3,16 @@
 #include "runtime/calls.h"
 #include "runtime/cells.h"
 #include "runtime/functions.h"
-#include "runtime/life.h"
 #include "runtime/path.h"
+#include "runtime/pause.h"
 #include "runtime/process.h"
 #include "runtime/records.h"
-#include "runtime/sampler.h"
 #include "runtime/timing.h"
+#include "runtime/visit.h"
 
 enum {
     NOP_OFFSET = 3, /* where the displacement stands in the nop that names a site */
     NESTED_GRANT = 64,
-    CHORE_TICKS = 1 << 26,
     WORTH_PLACING = 16, /* untimed entries that one look stands for */
 };
 
@@ -22,7 +21,7 @@ typedef struct {
     const PaSite *site;
     const PaCode *code;
     PaThreadState *thread;
-    uintptr_t outer; /* pa_thread.busy of the slow path that a signal handler interrupted, or 0 */
+    bool nested;
     PaSpot spot;
     uint32_t callers;
 } Visit;
@@ -32,45 +31,11 @@ static uint64_t stack_at_call(const PaSaved *saved)
     return (uintptr_t)(saved + 1);
 }
 
-/* False if the thread has no memory. A handler that left the runtime by longjmp has not cleared `busy`, which
- * shows when the stack is no deeper than it was then. */
 static bool begin(Visit *visit, PaSaved *saved)
 {
-    uintptr_t here = stack_at_call(saved), outer = pa_thread.busy;
-    if (outer && here >= outer && !pa_thread.aside && !pa_thread_on_other_stack(here, outer))
-        outer = 0;
-    pa_thread.busy = outer ? outer : here;
-    pa_sys_order();
     visit->saved = saved;
-    visit->outer = outer;
-    visit->thread = pa_thread.state && *pa_process.same_process ? pa_thread.state : pa_life_start();
-    if (!visit->thread)
-        pa_thread.busy = outer;
-    else if (!outer)
-        pa_timing_pause(visit->thread);
+    visit->thread = pa_visit_begin(stack_at_call(saved), &visit->nested);
     return visit->thread;
-}
-
-static void do_chores(void *unused)
-{
-    (void)unused;
-    pa_process_calibrate();
-    pa_sampler_install();
-}
-
-static void end(const Visit *visit)
-{
-    PaThreadState *thread = visit->thread;
-    if (visit->outer)
-        return;
-    uint64_t age = thread->header->clock - thread->began;
-    if (age > thread->next_chores) {
-        /* While the thread is young, each doubling of its age improves the clock's rate. */
-        thread->next_chores = age + (age < CHORE_TICKS ? age + CHORE_TICKS / 64 : CHORE_TICKS);
-        pa_thread_aside(do_chores, NULL);
-    }
-    pa_timing_resume(thread);
-    pa_thread.busy = 0;
 }
 
 static void add_function(void *argument)
@@ -129,7 +94,7 @@ static void find_callers(void *argument)
     cursor.registers[PA_DWARF_PC] = (uintptr_t)visit->saved->return_address;
     cursor.interrupted = false;
     cursor.readable = 0;
-    visit->callers = pa_path_callers(visit->thread, &cursor);
+    visit->callers = pa_path_callers(visit->thread, &cursor, false);
 }
 
 /* The entry that ends a countdown stands for all that the countdown let pass. */
@@ -148,8 +113,9 @@ static void enter(Visit *visit)
     pa_timing_enter(thread, &visit->spot, node);
     /* The last countdown never ends, and may be the only one. */
     passed += !passed && record->grant;
-    PaCell *cell =
-        passed && node ? pa_cells_get(thread, PA_CELL_SIGHTING, holder, node, visit->callers != 0) : NULL;
+    PaCell *cell = passed && node && !pa_pause_is_on()
+                       ? pa_cells_get(thread, PA_CELL_SIGHTING, holder, node, visit->callers != 0)
+                       : NULL;
     if (cell)
         cell->values[0] += passed;
 }
@@ -180,7 +146,7 @@ static void dispatch(Visit *visit, bool counted)
 {
     PaSiteKind kind = visit->site->kind;
     if (kind == PA_SITE_UNWOUND) {
-        if (!visit->outer)
+        if (!visit->nested)
             pa_timing_unwind(visit->thread, &visit->spot, visit->spot.depth + 1U);
         return;
     }
@@ -188,7 +154,7 @@ static void dispatch(Visit *visit, bool counted)
     PaRecord *record = record_of(visit);
     if (!counted && kind != PA_SITE_LEAVE)
         pa_sys_add(kind == PA_SITE_ENTER ? &record->front.down : &record->front.ticks, -1);
-    if (visit->outer) {
+    if (visit->nested) {
         /* The interrupted slow path owns the stack of timed entries, so a handler's parts are only counted.
          */
         if (kind == PA_SITE_ENTER && record->front.down < 0) {
@@ -211,7 +177,7 @@ void pa_slow_probe(PaSaved *saved)
         return;
     if (locate(&visit))
         dispatch(&visit, correct_base(&visit));
-    end(&visit);
+    pa_visit_end(visit.thread, visit.nested);
 }
 
 void pa_slow_call(PaSaved *saved)
@@ -226,7 +192,7 @@ void pa_slow_call(PaSaved *saved)
         if (record->front.down < 0)
             dispatch(&visit, true);
     }
-    end(&visit);
+    pa_visit_end(visit.thread, visit.nested);
 }
 
 static void leave_function(PaSaved *saved, uint64_t frame)
@@ -234,12 +200,9 @@ static void leave_function(PaSaved *saved, uint64_t frame)
     Visit visit;
     if (!begin(&visit, saved))
         return;
-    if (!visit.outer) {
-        pa_timing_unwind_below(visit.thread, frame);
-        while (pa_thread.frame == frame)
-            pa_timing_pop(visit.thread, true);
-    }
-    end(&visit);
+    if (!visit.nested)
+        pa_timing_return(visit.thread, frame);
+    pa_visit_end(visit.thread, visit.nested);
 }
 
 void pa_slow_return(PaSaved *saved)

@@ -1,10 +1,11 @@
 /* A thread's space is one reservation:
  *
- *     guard | signal stack | work stack | PaThreadState | dummy | records | cells | slices
+ *     guard | signal stack | work stack | PaThreadState | dummy | records | cells | skips | slices
  *                                                       ^ pa_thread.base */
 #include "runtime/thread.h"
 
 #include "runtime/folder.h"
+#include "runtime/pause.h"
 #include "runtime/process.h"
 
 #include <cpuid.h>
@@ -58,7 +59,8 @@ static void unmap(PaThreadState *thread)
 
 static PaThreadState *reserve_space(void)
 {
-    size_t size = STATE_SIZE + PA_DUMMY_SIZE + PA_RECORDS_SIZE + PA_CELLS_SIZE + pa_process_trace_limit();
+    size_t size = STATE_SIZE + PA_DUMMY_SIZE + PA_RECORDS_SIZE + PA_CELLS_SIZE + PA_SKIPS_SIZE +
+                  pa_process_trace_limit();
     char *space = pa_sys_reserve(NULL, BELOW_STATE + size);
     if (!space)
         return NULL;
@@ -68,7 +70,8 @@ static PaThreadState *reserve_space(void)
     thread->records = (PaRecord *)(base_of(thread) + PA_DUMMY_SIZE);
     thread->cells = (PaCell *)((char *)thread->records + PA_RECORDS_SIZE);
     thread->header = (PaThreadHeader *)thread->cells;
-    thread->slices = (PaRunSlice *)((char *)thread->cells + PA_CELLS_SIZE);
+    thread->skips = (PaSkip *)((char *)thread->cells + PA_CELLS_SIZE);
+    thread->slices = (PaRunSlice *)((char *)thread->skips + PA_SKIPS_SIZE);
     return thread;
 }
 
@@ -165,7 +168,8 @@ static void back_chunk(void *argument)
     PaThreadState *thread = growth->thread;
     if (growth->chunk >= PA_CHUNKS || thread->grown[growth->zone] >> growth->chunk & 1)
         return;
-    char *zones[PA_ZONES] = {(char *)thread->cells, (char *)thread->records, (char *)thread->slices};
+    char *zones[PA_ZONES] = {(char *)thread->cells, (char *)thread->records, (char *)thread->skips,
+                             (char *)thread->slices};
     uint64_t start = pa_chunk_start(growth->chunk);
     uint32_t page = pa_folder_back(zones[growth->zone] + start, pa_chunk_start(growth->chunk + 1) - start);
     if (!page)
@@ -191,6 +195,7 @@ static void open_zones(PaThreadState *thread)
     pa_thread_grow(thread, PA_ZONE_CELLS, 0, PA_PAGE);
     pa_thread_lock();
     threads.opened++;
+    header->paused = pa_pause_is_on();
     if (header->pages[PA_ZONE_CELLS][0]) {
         header->previous = pa_process.header->last_thread;
         pa_sys_order();
@@ -214,7 +219,7 @@ PaThreadState *pa_thread_open(void)
 {
     PaThreadState *thread = pa_thread.space;
     thread->tid = PA_SYS(SYS_gettid);
-    thread->began = thread->header->clock = pa_sys_ticks();
+    thread->began = thread->header->clock = pa_pause_clock(pa_sys_ticks());
     thread->spent = thread->next_chores = 0;
     thread->counters.state = 0;
     thread->header->ended = false;
@@ -239,10 +244,8 @@ void pa_thread_close(PaThreadState *thread)
 
 void pa_thread_each(void (*visit)(PaThreadState *))
 {
-    pa_thread_lock();
     for (PaThreadState *thread = threads.all; thread; thread = thread->next)
         visit(thread);
-    pa_thread_unlock();
 }
 
 void pa_thread_forget_all(void)

@@ -11,6 +11,7 @@
 enum {
     PA_DUMMY_SIZE = PA_MAX_RECORDS * PA_RECORD_SIZE, /* what probes reach while their function's word is 0 */
     PA_RECORDS_SIZE = 32 << 20,
+    PA_SKIPS_SIZE = PA_RECORDS_SIZE / PA_RECORD_SIZE * sizeof(PaSkip),
     PA_CELLS_SIZE = 16 << 20,
     PA_MAX_ENTRIES = 1024,
     PA_BUCKETS = 8192,
@@ -19,11 +20,13 @@ enum {
 
 /* A timed entry that is running. */
 typedef struct {
-    uint64_t frame; /* its canonical frame address */
-    uint64_t start;
+    uint64_t frame;        /* its canonical frame address; 0 for a scope that outlives its frame */
+    uint64_t start, ticks; /* the profile's clock, and the counter, which runs on in a pause */
+    uint64_t pauses;       /* pa_pause_state when its events were read */
     uint64_t outer_mark;
     uint32_t slot, node;
     uint16_t depth;
+    bool scope;
     bool outermost; /* of its part */
     bool glance;    /* the part is short, and is only being looked at */
     bool counted;   /* its events were read at the start */
@@ -40,6 +43,7 @@ typedef struct PaThreadState {
     PaThreadHeader *header;
     PaCell *cells;
     PaRecord *records;
+    PaSkip *skips;
     PaRunSlice *slices;
     uint32_t grown[PA_ZONES]; /* a bit for each chunk that may be used */
     uint32_t depth;           /* of `entries` */
@@ -105,7 +109,7 @@ void pa_thread_close(PaThreadState *thread);
 /* Makes the bytes before `end` usable, from `start` on. */
 void pa_thread_grow(PaThreadState *thread, PaZone zone, uint64_t start, uint64_t end);
 
-/* Calls `visit` for each thread's state, under the lock that pa_thread_lock takes. To be called aside. */
+/* Calls `visit` for each thread's state. To be called aside, under the lock. */
 void pa_thread_each(void (*visit)(PaThreadState *));
 void pa_thread_lock(void);
 void pa_thread_unlock(void);

@@ -2,19 +2,20 @@
  * timed. Without, a countdown lets entries pass, in numbers that grow with those so far. */
 #include "runtime/timing.h"
 
-#include "runtime/cells.h"
-#include "runtime/counters.h"
+#include "runtime/pause.h"
 #include "runtime/process.h"
-#include "runtime/trace.h"
+#include "runtime/stack.h"
 
 enum {
     CREDIT_SHIFT = 8, /* credit counts in units of 256 ticks */
     FEE = 256,        /* some 25 microseconds, a few hundred times the cost of timing */
     FEE_WITH_EVENTS = 4096,
+    OVER_BUDGET = 8, /* what the fee is multiplied by */
     MAX_FEES = 4096,
     ALWAYS_TIMED = 4, /* first entries, whatever the budget */
     BUDGET_SHIFT = 8, /* the runtime's share of the time is 1/256 */
     MAX_CHARGE = 1 << 16,
+    USUAL_SAMPLE = 1 << 15,
     MAX_GRANT = 1 << 22,
 };
 
@@ -38,7 +39,7 @@ static int64_t fee(void)
 /* The counters of two cores may differ a little, and the clock must not run backwards. */
 static uint64_t advance(PaThreadHeader *header)
 {
-    uint64_t now = pa_sys_ticks(), before = header->clock;
+    uint64_t now = pa_pause_clock(pa_sys_ticks()), before = header->clock;
     if (now <= before)
         return 0;
     header->clock = now;
@@ -60,6 +61,17 @@ void pa_timing_resume(PaThreadState *thread)
     thread->spent += ticks < MAX_CHARGE ? ticks : MAX_CHARGE;
 }
 
+/* The kernel's tick both sends a sample and ends a time slice, so the wait for a core tends to fall inside
+ * the handler. It is the program's. Samples come at their own pace, so only a slow one counts against the
+ * budget. */
+void pa_timing_resume_after_sample(PaThreadState *thread)
+{
+    uint64_t ticks = advance(thread->header), own = ticks < 4 * MAX_CHARGE ? ticks : USUAL_SAMPLE;
+    thread->header->probe_ticks += own;
+    thread->cells[thread->header->top].values[0] += ticks - own;
+    thread->spent += own > USUAL_SAMPLE ? own - USUAL_SAMPLE : 0;
+}
+
 bool pa_timing_within_budget(const PaThreadState *thread)
 {
     return thread->spent < ((thread->header->clock - thread->began) >> BUDGET_SHIFT) + plan()->allowance;
@@ -71,13 +83,6 @@ uint32_t pa_timing_holder(const PaThreadState *thread)
         if (!thread->entries[at - 1].glance)
             return thread->entries[at - 1].node;
     return PA_ROOT;
-}
-
-static void publish_top(PaThreadState *thread)
-{
-    const PaEntry *top = thread->depth ? &thread->entries[thread->depth - 1] : NULL;
-    thread->header->top = top ? top->node : PA_ROOT;
-    pa_thread.frame = top ? top->frame : UINT64_MAX;
 }
 
 /* Two words change, so the header holds the count meanwhile, in case the process is killed between them. */
@@ -103,95 +108,82 @@ void pa_timing_look_again(PaThreadState *thread, uint32_t slot)
     set_countdown(thread, slot, 0);
 }
 
-static void open_record(PaRecord *record, PaEntry *entry, uint64_t mark)
+/* In recursion the outermost entry earns for all: the inner ones would earn the same time again and again. */
+static void finish(PaThreadState *thread, PaEntry *entry)
 {
-    entry->outermost = !pa_record_is_open(record);
-    entry->outer_mark = record->front.mark;
-    if (entry->outermost)
-        record->covered -= pa_record_work(record) - (record->depth == 0);
-    if (record->exit == PA_EXIT_MARK)
-        record->front.mark = mark;
-    else if (entry->outermost)
-        pa_sys_add(&record->front.sum, PA_TIMED);
-}
-
-static void close_record(PaRecord *record, const PaEntry *entry)
-{
-    if (record->exit == PA_EXIT_MARK)
-        record->front.mark = entry->outer_mark;
-    else if (entry->outermost)
-        pa_sys_add(&record->front.sum, PA_TIMED);
-    if (entry->outermost)
-        record->covered += pa_record_work(record);
-}
-
-void pa_timing_pop(PaThreadState *thread, bool seen)
-{
-    const PaEntry *entry = &thread->entries[--thread->depth];
-    PaRecord *record = &thread->records[entry->slot];
-    uint64_t ticks = thread->header->clock - entry->start;
-    if (entry->counted)
-        pa_counters_stop(thread, entry->slot, thread->readings[thread->depth]);
-    close_record(record, entry);
-    publish_top(thread);
-    if (pa_process.header->traced)
-        pa_trace_add(thread, entry->slot, entry->start, ticks);
-    if (!seen)
-        return;
-    int64_t credit = record->credit + (int64_t)(ticks >> CREDIT_SHIFT);
+    uint32_t slot = entry->slot;
+    PaRecord *record = &thread->records[slot];
+    uint64_t ticks = pa_pause_state ? pa_sys_ticks() - entry->ticks : thread->header->clock - entry->start;
+    int64_t credit = record->credit + (entry->outermost ? (int64_t)ticks >> CREDIT_SHIFT : 0);
+    pa_stack_remove(thread, entry);
     record->credit = (int32_t)(credit < MAX_FEES * fee() ? credit : MAX_FEES * fee());
     if (credit > 0)
-        pa_timing_look_again(thread, entry->slot);
+        pa_timing_look_again(thread, slot);
 }
 
+/* Such an entry ended at some unknown time before, so it earns nothing. */
 void pa_timing_unwind_below(PaThreadState *thread, uint64_t frame)
 {
-    while (thread->depth) {
-        uint64_t top = thread->entries[thread->depth - 1].frame;
+    while (pa_thread.frame < frame) {
+        PaEntry *top = pa_stack_top(thread, true);
         /* A handler's stack may lie above the one that it interrupted, whose frames are still there. */
-        if (top >= frame ||
-            (pa_thread_on_other_stack(frame - 1, top - 1) && pa_thread_on_other_stack(frame - 1, 0)))
+        if (!top ||
+            (pa_thread_on_other_stack(frame - 1, top->frame - 1) && pa_thread_on_other_stack(frame - 1, 0)))
             return;
-        pa_timing_pop(thread, false);
+        pa_stack_remove(thread, top);
     }
 }
 
 void pa_timing_unwind(PaThreadState *thread, const PaSpot *spot, unsigned depth)
 {
     pa_timing_unwind_below(thread, spot->frame);
-    while (thread->depth) {
-        const PaEntry *top = &thread->entries[thread->depth - 1];
-        bool same_function = top->slot - thread->records[top->slot].record == spot->slot - spot->record;
-        if (top->frame != spot->frame || (same_function && top->depth < depth))
+    for (PaEntry *top; (top = pa_stack_top(thread, false)) && top->frame == spot->frame;) {
+        if (top->slot - thread->records[top->slot].record != spot->slot - spot->record)
+            pa_stack_remove(thread, top);
+        else if (top->depth >= depth)
+            finish(thread, top);
+        else
             return;
-        pa_timing_pop(thread, same_function);
     }
 }
 
 void pa_timing_leave(PaThreadState *thread, const PaSpot *spot)
 {
     pa_timing_unwind(thread, spot, spot->depth + 1U);
-    const PaEntry *top = thread->depth ? &thread->entries[thread->depth - 1] : NULL;
+    PaEntry *top = pa_stack_top(thread, false);
     if (top && top->frame == spot->frame && top->slot == spot->slot)
-        pa_timing_pop(thread, true);
+        finish(thread, top);
 }
 
-static void push(PaThreadState *thread, const PaSpot *spot, uint32_t node, bool glance)
+void pa_timing_return(PaThreadState *thread, uint64_t frame)
 {
-    PaEntry *entry = &thread->entries[thread->depth];
-    entry->frame = spot->frame;
-    entry->slot = spot->slot;
-    entry->node = node;
-    entry->depth = spot->depth;
-    entry->glance = glance;
-    open_record(&thread->records[spot->slot], entry, spot->mark);
-    entry->counted =
-        pa_process.counting && entry->outermost && pa_counters_start(thread, thread->readings[thread->depth]);
-    entry->start = pa_sys_ticks();
-    thread->cells[node].values[1]++;
-    pa_sys_order();
-    thread->depth++;
-    publish_top(thread);
+    pa_timing_unwind_below(thread, frame);
+    for (PaEntry *top; (top = pa_stack_top(thread, true)) && top->frame == frame;)
+        finish(thread, top);
+}
+
+bool pa_timing_open_scope(PaThreadState *thread, uint32_t slot, uint32_t node, uint64_t frame)
+{
+    PaEntry *entry = pa_stack_insert(thread, thread->depth, slot, node);
+    if (!entry)
+        return false;
+    entry->scope = true;
+    entry->frame = frame;
+    pa_stack_open(thread, entry, 0);
+    pa_stack_measure(thread, entry);
+    return true;
+}
+
+bool pa_timing_close_scope(PaThreadState *thread, uint32_t slot, uint64_t frame)
+{
+    for (uint32_t at = thread->depth; at > 0; at--) {
+        PaEntry *entry = &thread->entries[at - 1];
+        if (entry->scope && entry->slot == slot && entry->frame == frame) {
+            pa_stack_remove(thread, entry);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The length varies, so that looks do not fall in step with the program. */
@@ -208,38 +200,29 @@ void pa_timing_enter(PaThreadState *thread, const PaSpot *spot, uint32_t node)
     int64_t entries = record->granted - record->front.down;
     bool timed = node && record->exit != PA_EXIT_NONE && thread->depth < PA_MAX_ENTRIES;
     bool within_budget = pa_timing_within_budget(thread), glance = record->grant && record->credit <= 0;
-    int64_t credit = (record->credit > 0 ? record->credit : 0) - fee();
+    int64_t credit = (record->credit > 0 ? record->credit : 0) - fee() * (within_budget ? 1 : OVER_BUDGET);
     bool next_timed = credit > 0 || entries < (within_budget ? plan()->first : ALWAYS_TIMED);
     record->credit = (int32_t)credit;
     record->grant = timed && next_timed ? 0 : choose_grant(thread, entries, within_budget);
     set_countdown(thread, spot->slot, record->grant);
-    if (timed)
-        push(thread, spot, node, glance);
+    PaEntry *entry = timed ? pa_stack_insert(thread, thread->depth, spot->slot, node) : NULL;
+    if (!entry)
+        return;
+    entry->frame = spot->frame;
+    entry->depth = spot->depth;
+    entry->glance = glance;
+    pa_stack_open(thread, entry, spot->mark);
+    pa_stack_measure(thread, entry);
 }
 
 void pa_timing_adopt(PaThreadState *thread, uint32_t position, uint64_t frame, uint32_t slot)
 {
-    PaRecord *record = &thread->records[slot];
-    uint32_t node = pa_cells_child(thread, position ? thread->entries[position - 1].node : PA_ROOT, slot);
-    if (!node || thread->depth == PA_MAX_ENTRIES || record->depth == UINT8_MAX)
+    uint8_t depth = thread->records[slot].depth;
+    PaEntry *entry = depth < UINT8_MAX ? pa_stack_insert(thread, position, slot, 0) : NULL;
+    if (!entry)
         return;
-    for (uint32_t at = thread->depth++; at > position; at--) {
-        pa_sys_copy(&thread->entries[at], &thread->entries[at - 1], sizeof(PaEntry));
-        if (thread->entries[at].counted)
-            pa_sys_copy(thread->readings[at], thread->readings[at - 1], sizeof *thread->readings);
-    }
-    PaEntry *entry = &thread->entries[position];
     entry->frame = frame;
-    entry->slot = slot;
-    entry->node = node;
-    entry->depth = record->depth;
-    entry->glance = entry->counted = false;
-    entry->start = position + 1 < thread->depth ? entry[1].start : thread->header->clock;
+    entry->depth = depth;
     /* The frame register's value is not known here, and with a mark of 0 every exit takes the slow path. */
-    open_record(record, entry, 0);
-    for (uint32_t at = position + 1; at < thread->depth; at++) {
-        node = pa_cells_child(thread, thread->entries[at - 1].node, thread->entries[at].slot);
-        thread->entries[at].node = node ? node : thread->entries[at].node;
-    }
-    publish_top(thread);
+    pa_stack_open(thread, entry, 0);
 }

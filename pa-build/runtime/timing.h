@@ -1,5 +1,5 @@
-/* The stack of timed entries, and the choice of which entries to time. The clock is always charged to the
- * innermost timed entry, or to the runtime itself. The caller has set pa_thread.busy. */
+/* Chooses which entries to time, and keeps the clock. That is always charged to the innermost timed entry, or
+ * to the runtime itself. The caller has set pa_thread.busy. */
 #ifndef PA_RUNTIME_TIMING_H
 #define PA_RUNTIME_TIMING_H
 
@@ -16,6 +16,7 @@ typedef struct {
 /* Charge the program up to now, and the runtime from then to the call of pa_timing_resume. */
 void pa_timing_pause(PaThreadState *thread);
 void pa_timing_resume(PaThreadState *thread);
+void pa_timing_resume_after_sample(PaThreadState *thread);
 
 /* Whether the runtime has taken less than its share of the thread's time. */
 bool pa_timing_within_budget(const PaThreadState *thread);
@@ -29,8 +30,12 @@ void pa_timing_unwind(PaThreadState *thread, const PaSpot *spot, unsigned depth)
 /* Ends the entries of frames below an address. */
 void pa_timing_unwind_below(PaThreadState *thread, uint64_t frame);
 
-/* Ends the innermost entry. `seen` is false if it really ended at some unknown time before. */
-void pa_timing_pop(PaThreadState *thread, bool seen);
+/* Ends the entries of a frame whose function returns. */
+void pa_timing_return(PaThreadState *thread, uint64_t frame);
+
+/* These return false if the entry is not timed, or not open. `frame` is as in PaEntry. */
+bool pa_timing_open_scope(PaThreadState *thread, uint32_t slot, uint32_t node, uint64_t frame);
+bool pa_timing_close_scope(PaThreadState *thread, uint32_t slot, uint64_t frame);
 
 /* Times an entry whose countdown ran out, and sets the next countdown. `node` may be 0: then it is not timed.
  */

@@ -63,7 +63,7 @@ void account_calls_finish(GArray *calls, const AccountTree *tree)
     const GArray *contexts = tree->account->contexts;
     for (guint i = 1; i < contexts->len; i++) {
         const PaContext *context = PA_AT(contexts, PaContext, i);
-        PaCall key = {.caller = PA_AT(tree->owners, AccountOwners, context->parent)->function,
+        PaCall key = {.caller = PA_AT(tree->owners, AccountOwners, context->parent)->caller,
                       .callee = context->part};
         if (!tree->parts[context->part].is_function)
             continue;

@@ -14,6 +14,7 @@ static void describe_parts(AccountPart *parts, const PaMap *map, gint base)
         part->first = base + (gint)(part->function ? MIN(part->function->first_part, i) : i);
         part->twin = from->twin < 0 || from->twin == (gint)i ? -1 : base + from->twin;
         part->is_function = from->kind == PA_PART_FUNCTION;
+        part->is_scope = part->is_function && part->function && g_strcmp0(part->function->symbol, "") == 0;
         part->calls = part->is_function || from->kind == PA_PART_CALL;
         part->parent = from->parent < 0 || from->parent >= (gint)i ? -1 : base + from->parent;
         if (part->parent >= 0 && !PA_AT(map->parts, PaPart, from->parent)->probed)
@@ -60,7 +61,7 @@ void account_tree_init(AccountTree *tree, PaAccount *account, const GPtrArray *m
         find_calls(tree->parts, maps->pdata[i], (gint)account->first_part[i]);
     }
     PaContext root = {-1, -1, 0, 0};
-    AccountOwners none = {-1, -1, FALSE};
+    AccountOwners none = {-1, -1, -1, -1, FALSE};
     account->contexts = g_array_new(FALSE, FALSE, sizeof root);
     tree->owners = g_array_new(FALSE, FALSE, sizeof none);
     g_array_append_val(account->contexts, root);
@@ -98,6 +99,10 @@ static gint add_context(AccountTree *tree, gint parent, gint part)
     GArray *contexts = tree->account->contexts;
     AccountOwners owners = *PA_AT(tree->owners, AccountOwners, parent);
     *(tree->parts[part].is_function ? &owners.function : &owners.loop) = part;
+    if (!tree->parts[part].is_scope) {
+        owners.host = part;
+        owners.caller = tree->parts[part].is_function ? part : owners.caller;
+    }
     owners.outermost = TRUE;
     for (gint at = parent; at > 0 && owners.outermost; at = PA_AT(contexts, PaContext, at)->parent)
         owners.outermost = PA_AT(contexts, PaContext, at)->part != part;
@@ -113,7 +118,7 @@ gint account_tree_child(AccountTree *tree, gint parent, gint part)
     gint found = find(tree, parent, part);
     if (found)
         return found;
-    gint above = PA_AT(tree->account->contexts, PaContext, parent)->part;
+    gint above = PA_AT(tree->owners, AccountOwners, parent)->host;
     g_autoptr(GArray) chain = g_array_new(FALSE, FALSE, sizeof(gint));
     g_array_append_val(chain, part);
     for (gint at = tree->parts[part].parent; at >= 0 && at != above; at = tree->parts[at].parent) {

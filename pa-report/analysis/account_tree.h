@@ -10,13 +10,14 @@ typedef struct {
     gint first;  /* the first part of its function */
     gint parent; /* the nearest part around it that has probes */
     gint twin;
-    gboolean is_function;
-    gboolean calls; /* code outside it may run during an entry */
+    gboolean is_function, is_scope; /* a named scope is both */
+    gboolean calls;                 /* code outside it may run during an entry */
 } AccountPart;
 
 /* Beside each PaContext. */
 typedef struct {
     gint loop, function; /* the parts whose self time it counts for, or -1 */
+    gint host, caller;   /* the innermost part and function, if named scopes are passed over */
     gboolean outermost;  /* its part does not stand above it too */
 } AccountOwners;
 

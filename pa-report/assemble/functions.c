@@ -24,6 +24,7 @@ static ModelFunction *find_function(Model *model, GHashTable *known, const Unit 
         function = model_add_function(model);
         function->name = model_text(model, name);
         function->symbol = model_text(model, from->symbol);
+        function->scope = !*from->symbol;
         function->file = file;
         function->line = from->line;
         function->in_loops = 0;

@@ -124,7 +124,7 @@ gboolean data_read_folder(const char *folder, GPtrArray *maps, PaRuns *runs, GPt
     for (guint i = 0; i < runs->builds->len; i++)
         g_hash_table_add(builds, g_memdup2(&PA_AT(runs->builds, PaBuild, i)->id, sizeof(guint64)));
 
-    Reader reader = {maps, runs, builds, {known, symbols}};
+    Reader reader = {maps, runs, builds, {known, maps, symbols}};
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         g_autoptr(GError) cause = NULL;

@@ -7,6 +7,7 @@
 
 typedef struct {
     GHashTable *maps; /* PaMap, by a pointer to its id */
+    GPtrArray *owner; /* of the maps; gets one for each new named scope */
     DataSymbols *symbols;
 } DataContext;
 

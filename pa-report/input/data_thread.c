@@ -20,7 +20,7 @@ typedef struct {
     const PaCell *cells;
     guint cell_count;
     gint *node_of;  /* by cell, or -1. A node whose part is not known gives its parent. */
-    gboolean *text; /* by cell: it holds part of a path */
+    gboolean *text; /* by cell: it holds text */
 } Decoder;
 
 guint64 data_thread_ns(const DataFile *file, guint64 from, guint64 to)
@@ -48,6 +48,23 @@ static gpointer join_chunks(const Decoder *decoder, PaZone zone, gsize size, gui
     return bytes;
 }
 
+/* What a record counted outside pauses. */
+static PaSkip read_counted(const Decoder *decoder, const PaRecord *record, guint slot)
+{
+    PaSkip counted = {(guint64)record->granted - (guint64)record->front.down, pa_record_work(record), 0, 0},
+           skip = {0};
+    if (decoder->header->held == slot + 1)
+        counted.entries = decoder->header->held_entries;
+    counted.covered = record->covered + (pa_record_is_open(record) ? counted.work : 0);
+    guint chunk = pa_chunk_of(slot * sizeof skip);
+    const guint8 *skips = chunk_at(decoder, PA_ZONE_SKIPS, chunk);
+    if (skips)
+        skip = *(const PaSkip *)(skips + slot * sizeof skip - pa_chunk_start(chunk));
+    guint64 running = !decoder->header->paused;
+    return (PaSkip){running * counted.entries - skip.entries, running * counted.work - skip.work,
+                    running * counted.covered - skip.covered, 0};
+}
+
 static void add_count(Decoder *decoder, const PaRecord *record, guint slot)
 {
     const PaMap *map = g_hash_table_lookup(decoder->file->context->maps, &record->map);
@@ -61,10 +78,9 @@ static void add_count(Decoder *decoder, const PaRecord *record, guint slot)
     PaCount count = {.map = map->id, .part = function->first_part + record->record};
     const PaPart *part = PA_AT(map->parts, PaPart, count.part);
     Detail detail = {function, pa_record_is_open(record)};
-    guint64 work = pa_record_work(record), covered = MIN(work, record->covered + (detail.open ? work : 0));
-    count.entries = decoder->header->held == slot + 1
-                        ? (guint64)decoder->header->held_entries
-                        : (guint64)record->granted - (guint64)record->front.down;
+    PaSkip counted = read_counted(decoder, record, slot);
+    guint64 work = counted.work, covered = MIN(work, counted.covered);
+    count.entries = counted.entries;
     if (part->kind == PA_PART_FUNCTION) {
         count.trips = count.entries;
         count.measured_trips = MIN(covered, count.entries);
@@ -114,6 +130,37 @@ static void add_node(Decoder *decoder, guint index)
     PA_AT(nodes, PaNode, decoder->node_of[index])->ns += data_thread_ns(decoder->file, 0, cell->values[0]);
 }
 
+/* The text that follows a cell. */
+static char *read_text(const Decoder *decoder, guint index)
+{
+    guint64 cells = MIN(decoder->cells[index].values[2], decoder->cell_count - index - 1);
+    return g_strndup((const char *)&decoder->cells[index + 1], MIN(cells * sizeof(PaCell), 4096));
+}
+
+/* A scope is in no object file, so its map is made here. */
+static void add_scope(const Decoder *decoder, guint index)
+{
+    const DataContext *context = decoder->file->context;
+    if (g_hash_table_contains(context->maps, &decoder->cells[index].c))
+        return;
+    g_autofree char *name = read_text(decoder, index);
+    PaMap *map = map_new_scope(decoder->cells[index].c, name);
+    g_hash_table_insert(context->maps, &map->id, map);
+    g_ptr_array_add(context->owner, map);
+}
+
+static void read_texts(Decoder *decoder)
+{
+    for (guint i = PA_ROOT; i < decoder->cell_count; i++) {
+        const PaCell *cell = &decoder->cells[i];
+        if (cell->kind == PA_CELL_SCOPE)
+            add_scope(decoder, i);
+        guint64 left = cell->kind == PA_CELL_MODULE || cell->kind == PA_CELL_SCOPE ? cell->values[2] : 0;
+        for (; left && i + 1 < decoder->cell_count; left--)
+            decoder->text[++i] = TRUE;
+    }
+}
+
 static void read_nodes(Decoder *decoder)
 {
     PaNode root = {-1, -1, 0};
@@ -121,12 +168,8 @@ static void read_nodes(Decoder *decoder)
     for (guint i = 0; i < decoder->cell_count; i++)
         decoder->node_of[i] = -1;
     for (guint i = PA_ROOT; i < decoder->cell_count; i++) {
-        const PaCell *cell = &decoder->cells[i];
-        if (cell->kind == PA_CELL_NODE)
+        if (!decoder->text[i] && decoder->cells[i].kind == PA_CELL_NODE)
             add_node(decoder, i);
-        for (guint64 left = cell->kind == PA_CELL_MODULE ? cell->values[2] : 0;
-             left && i + 1 < decoder->cell_count; left--)
-            decoder->text[++i] = TRUE;
     }
     if (!decoder->header->ended)
         PA_AT(decoder->thread->nodes, PaNode, MAX(node_of(decoder, decoder->header->top), 0))->ns +=
@@ -150,10 +193,9 @@ static void name_code(const Decoder *decoder, const PaCell *place, const char **
     *library = *function = g_intern_static_string("");
     guint index = place->b;
     const PaCell *module = index > PA_ROOT && index < decoder->cell_count ? &decoder->cells[index] : NULL;
-    if (!module || module->kind != PA_CELL_MODULE || module->values[2] >= decoder->cell_count - index)
+    if (!module || module->kind != PA_CELL_MODULE)
         return;
-    g_autofree char *path =
-        g_strndup((const char *)(module + 1), MIN(module->values[2] * sizeof *module, 4096));
+    g_autofree char *path = read_text(decoder, index);
     g_autofree char *name = g_path_get_basename(path);
     *library = g_intern_string(name);
     *function = data_symbols_name(decoder->file->context->symbols, path, module->values[0], module->values[1],
@@ -217,7 +259,8 @@ static void read_samples(Decoder *decoder)
 static void add_arc(const Decoder *decoder, const PaCell *cell)
 {
     const char *none = g_intern_static_string("");
-    PaArc arc = {-1, count_of(decoder, cell->a), none, none, cell->values[0]};
+    PaArc arc = {-1, count_of(decoder, cell->a), none, none,
+                 (decoder->header->paused ? 0 : cell->values[0]) - cell->values[1]};
     if (cell->kind == PA_CELL_ARC)
         arc.caller = count_of(decoder, cell->b);
     else
@@ -298,6 +341,7 @@ void data_thread_decode(DataFile *file, const PaThreadHeader *header, PaProcess 
     decoder.node_of = nodes;
     decoder.text = text;
 
+    read_texts(&decoder);
     read_records(&decoder);
     read_nodes(&decoder);
     add_bias(&decoder);

@@ -175,8 +175,7 @@ test_the_library_needs_libc_only_and_none_of_its_string_functions() {
     local library
     library=$(find "$PREFIX/" -name libpa-runtime.so)
     same "$(readelf -d "$library" | grep NEEDED | grep -cv 'libc\.so\|ld-linux')" 0
-    same "$(nm -D --defined-only "$library" | awk '/ pa_/ { print $3 }' | paste -sd ' ')" \
-        "pa_call pa_register pa_return pa_slow pa_tail pa_thread"
+    same "$(nm -D --defined-only "$library" | grep -c ' pa_')" 17 "the probes' 6 symbols, and 11 for scopes"
     nm -D --undefined-only "$library" > imports
     same "$(grep -c ' mem\| strlen\| strcpy\|tls_get_addr' imports)" 0
     objdump -d "$library" > code

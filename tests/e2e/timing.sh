@@ -57,7 +57,7 @@ test_a_rare_long_entry_holds_what_it_calls() {
 
 test_recursion_counts_once() {
     total_agrees recursive 2
-    same "$(parts runtime/times.c recursive kind=loop | total entries)" $(((1 << 18) - 1))
+    holds "$(parts runtime/times.c recursive | total measured_entries) < 10000"
 }
 
 test_longjmp_and_coroutines() {
@@ -76,7 +76,7 @@ test_a_run_too_short_for_samples_is_modelled_and_still_nests() {
 test_time_outside_loops_is_named() {
     echo 'times.c,brief_inner' > ranges.txt
     RUN='./probed brief; ./probed grows' profile --ranges ranges.txt gcc -O2 runtime/times.c -lm
-    contains pa-results/profile.xml 'function="grow'
+    contains pa-results/listing.txt 'grow (probed)'
 }
 
 needs_perf() {

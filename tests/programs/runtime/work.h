@@ -1,6 +1,8 @@
 /* What the programs here share: a loop that counts its own entries and trips, a clock, and a choice of scene.
  */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +10,7 @@
 
 static long work_entries, work_trips;
 static volatile long opaque_zero;
-static _Thread_local volatile double work_result;
+static __thread volatile double work_result;
 
 __attribute__((noinline, unused)) static double spin(double x, long n)
 {
