@@ -10,6 +10,7 @@ include pa-report/compare/local.mk
 libreport_a_SOURCES += \
 	pa-report/input/binary.c pa-report/input/binary.h \
 	pa-report/input/costs.c pa-report/input/costs.h \
+	pa-report/input/names.c pa-report/input/names.h \
 	pa-report/input/profile.c pa-report/input/profile.h \
 	pa-report/input/profile_fields.c \
 	pa-report/input/root.c pa-report/input/root.h \

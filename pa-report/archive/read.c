@@ -236,11 +236,10 @@ static void on_document_type(void *data, const xmlChar *name G_GNUC_UNUSED,
 static void on_error(void *data, const xmlError *error)
 {
     Reader *reader = data;
-    if (error->level >= XML_ERR_ERROR)
-        refuse(reader, "%s: %s",
-               reader->depth ? "the archive is damaged or cut short"
-                             : "this is not an archive of PA Profiling",
-               error->message);
+    if (error->level >= XML_ERR_ERROR && reader->depth == 0)
+        refuse(reader, "this is not an archive of PA Profiling");
+    else if (error->level >= XML_ERR_ERROR)
+        refuse(reader, "the archive is damaged or cut short: %s", error->message);
 }
 
 static void feed(Reader *reader, FILE *file, guint megabytes)

@@ -95,6 +95,14 @@ static gint64 count_entries(const Passes *passes, const ModelLoop *loop)
     return entries;
 }
 
+static gboolean any_ran(const GPtrArray *parts)
+{
+    for (guint p = 0; p < parts->len; p++)
+        if (!isnan(((const ModelPart *)parts->pdata[p])->time.self))
+            return TRUE;
+    return FALSE;
+}
+
 static void count_loop(const Passes *passes, ModelLoop *loop, Count *count)
 {
     if (count->certain)
@@ -106,7 +114,7 @@ static void count_loop(const Passes *passes, ModelLoop *loop, Count *count)
     }
     if (loop->hosts->len)
         count_hosts(count, loop);
-    if (!count->certain)
+    if (!count->certain || !(any_ran(loop->parts) || any_ran(loop->hosts)))
         return;
     memcpy(loop->role_iterations, count->by_role, sizeof count->by_role);
     for (guint role = 0; role <= PA_ROLE_FALLBACK; role++)

@@ -106,15 +106,38 @@ static ModelMethod share_method(const ModelPart *part, const ModelShare *share)
                : MIN(part->time.method, cut);
 }
 
+static void mark_ran(ModelLoop *loop)
+{
+    loop->state = MODEL_LOOP_RAN;
+    memset(loop->role_self, 0, sizeof loop->role_self);
+    loop->vector_self = 0;
+}
+
+/* A loop that was unrolled away may leave nothing but the loops inside it. It ran if they did, and has no
+ * time of its own. With ranges it could have more code, without probes. */
+static void wake_parents(const Passes *passes, Tally *tallies)
+{
+    for (guint u = 0; u < passes->unit_count; u++)
+        if (!passes->units[u].usage->stale && passes->units[u].map->ranges->len)
+            return;
+    for (guint l = 0; l < passes->model->loops->len; l++) {
+        const ModelLoop *loop = passes->model->loops->pdata[l];
+        for (ModelLoop *above = loop->parent;
+             loop->state == MODEL_LOOP_RAN && above && above->state != MODEL_LOOP_RAN &&
+             (above->flags & PA_LOOP_UNROLLED_AWAY);
+             above = above->parent) {
+            mark_ran(above);
+            tally_add(&tallies[above->id - 1], 0, MODEL_MODELLED, 0);
+        }
+    }
+}
+
 static void give_share(Tally *tally, const ModelPart *part, const ModelShare *share)
 {
     ModelLoop *loop = share->loop;
     double seconds = part->time.self * share->ratio;
-    if (loop->state != MODEL_LOOP_RAN) {
-        loop->state = MODEL_LOOP_RAN;
-        memset(loop->role_self, 0, sizeof loop->role_self);
-        loop->vector_self = 0;
-    }
+    if (loop->state != MODEL_LOOP_RAN)
+        mark_ran(loop);
     tally_add(tally, seconds, share_method(part, share), (double)part->time.samples * share->ratio);
     loop->role_self[part->role] += seconds;
     loop->vector_self += part->vector_bits ? seconds : 0;
@@ -154,6 +177,7 @@ void pass_loop_times(Passes *passes)
                 give_share(&tallies[share->loop->id - 1], part, share);
         }
     }
+    wake_parents(passes, tallies);
     model->in_loops = 0;
     for (guint l = 0; l < model->loops->len; l++) {
         ModelLoop *loop = model->loops->pdata[l];

@@ -1,6 +1,7 @@
 #include "input/tables.h"
 
 #include "input/installed.h"
+#include "input/names.h"
 #include "input/sources.h"
 #include "input/usage.h"
 
@@ -52,21 +53,17 @@ const PaProcess *tables_main_process(const GArray *processes)
     return main_process;
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static char *installed_names(const char *folder)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
+    g_autoptr(GPtrArray) names = names_in_folder(folder);
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
         if (g_str_has_suffix(name, ".csv"))
-            g_ptr_array_add(names, g_strndup(name, strlen(name) - strlen(".csv")));
-    g_ptr_array_sort(names, compare_names);
-    g_ptr_array_add(names, NULL);
-    return names->len > 1 ? g_strjoinv(", ", (char **)names->pdata) : g_strdup("none");
+            g_string_append_printf(list, "%s%.*s", list->len ? ", " : "", (int)(strrchr(name, '.') - name),
+                                   name);
+    }
+    return g_string_free(list->len ? list : g_string_append(list, "it is empty"), FALSE);
 }
 
 static char *find_file(const char *name, GError **error)

@@ -1,5 +1,6 @@
 #include "output/folder.h"
 
+#include "input/names.h"
 #include "output/sink.h"
 
 #include <errno.h>
@@ -28,21 +29,6 @@ static gboolean fail(GError **error, const char *action, const char *path)
     return FALSE;
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static GPtrArray *names_in(const char *path)
-{
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) listing = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
-    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
-    return names;
-}
-
 static void remove_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -51,7 +37,9 @@ static void remove_file(const char *folder, const char *name)
 
 static void remove_staging(const Folder *folder)
 {
-    g_autoptr(GPtrArray) names = names_in(folder->staging);
+    if (g_file_test(folder->staging, G_FILE_TEST_IS_SYMLINK)) /* then what it leads to is not ours */
+        return;
+    g_autoptr(GPtrArray) names = names_in_folder(folder->staging);
     for (guint i = 0; i < names->len; i++)
         remove_file(folder->staging, names->pdata[i]);
     g_rmdir(folder->staging);
@@ -119,14 +107,13 @@ static void drop_stale(const Folder *folder, const GPtrArray *names)
         return;
     g_auto(GStrv) old = g_strsplit(list, "\n", -1);
     for (char **name = old; *name; name++)
-        if (**name && !strchr(*name, '/') &&
-            !(names->len && bsearch(name, names->pdata, names->len, sizeof *name, compare_names)))
+        if (**name && !strchr(*name, '/') && !names_contain(names, *name))
             remove_file(folder->path, *name);
 }
 
 gboolean folder_commit(Folder *folder, GError **error)
 {
-    g_autoptr(GPtrArray) names = names_in(folder->staging);
+    g_autoptr(GPtrArray) names = names_in_folder(folder->staging);
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < names->len; i++)
         g_string_append_printf(list, "%s\n", (const char *)names->pdata[i]);

@@ -94,6 +94,20 @@ static void an_unrolled_loop_is_inside_its_parent(void)
     CU_ASSERT_EQUAL(loop_at(model, inner)->iterations, 30);
 }
 
+static void a_loop_that_left_only_its_inner_loops_keeps_its_place(void)
+{
+    g_autoptr(Profile) profile = fixture_profile(TABLE);
+    PaMap *map = fixture_unit(profile, 1, "/p/a.c");
+    gint outer = fixture_loop(map, 0, 1, 5, -1), inner = fixture_loop(map, 0, 2, 3, outer);
+    PA_AT(map->loops, PaLoop, outer)->flags = PA_LOOP_UNROLLED_AWAY;
+    fixture_function(map, "f", 0);
+    fixture_run(lone_thread(profile, 1, 0),
+                (FixtureRun){1, fixture_part(map, inner, -1), 0, 1, 10, 4 * SECOND});
+    g_autoptr(Model) model = assemble(profile);
+    CU_ASSERT(loop_at(model, outer)->time.self == 0 && loop_at(model, outer)->time.total == 4);
+    CU_ASSERT_EQUAL(loop_at(model, outer)->iterations, MODEL_NO_COUNT);
+}
+
 static void recursion_and_nested_parts_count_once(void)
 {
     g_autoptr(Profile) profile = fixture_profile(TABLE);
@@ -300,7 +314,8 @@ static void events_are_summed_and_flagged_where_they_cover_few_entries(void)
     CU_ASSERT(g_str_has_prefix(whole->remark, "events cover only") && !*body->remark);
 }
 
-UNIT_TESTS(UNIT_TEST(events_are_summed_and_flagged_where_they_cover_few_entries),
+UNIT_TESTS(UNIT_TEST(a_loop_that_left_only_its_inner_loops_keeps_its_place),
+           UNIT_TEST(events_are_summed_and_flagged_where_they_cover_few_entries),
            UNIT_TEST(fused_loops_share_by_the_table), UNIT_TEST(samples_blame_the_instruction_before),
            UNIT_TEST(an_unrolled_loop_is_inside_its_parent), UNIT_TEST(recursion_and_nested_parts_count_once),
            UNIT_TEST(iterations_take_one_piece_and_need_every_factor),
