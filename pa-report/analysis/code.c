@@ -107,6 +107,20 @@ const ModelPart *code_main_part(const ModelLoop *loop)
     return best;
 }
 
+gboolean code_has_reals(const ModelLoop *loop)
+{
+    const ModelPart *part = code_main_part(loop);
+    for (guint i = 0; part && i < part->instructions->len; i++)
+        if (strstr(PA_AT(part->instructions, ModelInstruction, i)->operands, "xmm"))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean code_is_foreign(const ModelLoop *loop)
+{
+    return loop->file->outside && strstr(loop->file->path, "/include/");
+}
+
 CodeMix code_mix(const ModelPart *part)
 {
     CodeMix mix = {.all = part->instructions->len};

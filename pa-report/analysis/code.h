@@ -14,6 +14,12 @@ CodeKind code_kind(const ModelPart *part);
 guint code_part_count(const ModelLoop *loop);
 const ModelPart *code_part(const ModelLoop *loop, guint index);
 
+/* Whether its main part uses the floating-point registers. */
+gboolean code_has_reals(const ModelLoop *loop);
+
+/* Whether it stands in a header from outside the project, which its users cannot edit. */
+gboolean code_is_foreign(const ModelLoop *loop);
+
 guint code_copy_count(const ModelLoop *loop);
 
 /* How many of the loop's own parts stand around this one, as in a Fortran statement on an array of several

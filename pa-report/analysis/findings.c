@@ -39,13 +39,11 @@ static void check_spread(Case *c, const ModelSpread *spread, const char *title, 
                         spread->count, noun, figure_seconds(spread->min).text,
                         figure_seconds(spread->max).text, figure_seconds(spread->mean).text,
                         figure_percent(spread->imbalance).text),
-        g_strdup(
-            spread == &c->loop->over_ranks
-                ? "Divide the data by its work, not by its size. If the counts are even, look at how the "
-                  "ranks "
-                  "are placed on cores."
-                : "Deal the work out evenly; in OpenMP try schedule(dynamic) or schedule(static,1). If the "
-                  "counts are even, look at how the threads are placed on cores."));
+        g_strdup(spread == &c->loop->over_ranks
+                     ? "Divide the data by its work, not by its size. If the counts are even, look at how "
+                       "the ranks are placed on cores."
+                     : "Deal the work out evenly; in OpenMP try `schedule(dynamic)` or `schedule(static,1)`. "
+                       "If the counts are even, look at how the threads are placed on cores."));
 }
 
 /* Uneven ranks make their threads uneven too, which is no second finding. */
@@ -56,6 +54,21 @@ static void check_balance(Case *c)
     if (c->findings->len == before ||
         c->loop->over_threads.imbalance > c->loop->over_ranks.imbalance + UNEVEN / 2)
         check_spread(c, &c->loop->over_threads, "Uneven over threads", "threads");
+}
+
+typedef struct {
+    const ModelLoop *loop;
+    double self;
+} Driver;
+
+/* For each loop by id, the project's loop above the context in which it has the most self time. */
+static void find_drivers(const ModelContext *context, const ModelLoop *above, Driver *drivers)
+{
+    if (context->loop && context->self > drivers[context->loop->id].self)
+        drivers[context->loop->id] = (Driver){above, context->self};
+    above = context->loop && !code_is_foreign(context->loop) ? context->loop : above;
+    for (guint i = 0; i < context->children->len; i++)
+        find_drivers(context->children->pdata[i], above, drivers);
 }
 
 static void clear_finding(gpointer data)
@@ -81,9 +94,12 @@ GArray *findings_collect(const Model *model)
         if (part->parent && part->kind == PA_PART_LOOP)
             holds_loop[part->parent->id] = TRUE;
     }
+    g_autofree Driver *drivers = g_new0(Driver, model->loops->len + 1);
+    find_drivers(model->context, NULL, drivers);
     for (guint i = 0; i < model->hottest->len; i++) {
         Case c = {.model = model, .loop = model->hottest->pdata[i], .findings = findings};
         c.length = code_mean_length(c.loop);
+        c.driver = drivers[c.loop->id].loop;
         tally(&c, holds_loop);
         check_balance(&c);
         rules_check_vector(&c);

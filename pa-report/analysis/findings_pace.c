@@ -26,31 +26,64 @@ static double share_of_samples(const Work *work, gint64 samples)
     return work->mix.samples >= ENOUGH_SAMPLES ? (double)samples / (double)work->mix.samples : NAN;
 }
 
-/* A loop whose only branch closes it may be vectorized with its calls, so there it takes long calls. */
+/* The compiler's own replacement of an inner loop, or one that is as good. */
+static gboolean only_copies(const Work *work)
+{
+    return work->mix.calls == 1 && work->mix.branches <= 1 &&
+           g_regex_match_simple("\\bmem(cpy|move|set)\\b", work->mix.main_call->text, 0, 0);
+}
+
+static char *advise_on_calls(const Case *c, const Work *work)
+{
+    if (only_copies(work))
+        return g_strdup("The library's copy or fill is vector code already. Move less data, as by swapping "
+                        "arrays, or move it in fewer and longer pieces.");
+    if (c->model->functions->len > 0)
+        return g_strdup(
+            "Follow the call tree below this loop. A callee that is not there was built without pa-build.");
+    return g_strdup("Call less often, or look inside: build the callees with `pa-build --functions`.");
+}
+
+/* A loop whose only branch closes it may be vectorized together with its calls, unless they are long. */
 static gboolean check_calls(Case *c, const Work *work)
 {
     const ModelPart *part = work->part;
-    double share = share_of_samples(work, work->mix.call_samples);
-    gboolean is_long = work->cycles >= LONG_CALL + 2 * STALLED * part->cycles && !(share < 0.5);
-    double stake = part->time.self * (isnan(share) ? 1 : share);
-    if (!work->mix.calls || !(is_long || (share >= 0.5 && work->mix.branches > 1)) || !rules_matter(c, stake))
+    if (!work->mix.calls)
         return FALSE;
+    double share = share_of_samples(work, work->mix.call_samples),
+           stake = part->time.self * (isnan(share) ? 1 : share);
+    gboolean is_long = work->cycles >= LONG_CALL + 2 * STALLED * part->cycles && !(share < 0.5);
+    if (!(is_long || only_copies(work) || (share >= 0.5 && work->mix.branches > 1)))
+        return FALSE;
+    if (!rules_matter(c, stake))
+        return TRUE;
     char *evidence =
         isnan(share)
-            ? g_strdup_printf("A trip takes %s cycles, and its own instructions cost %s by the table.",
-                              figure_number(work->cycles).text, figure_number(part->cycles).text)
+            ? g_strdup_printf("A trip takes %s, and has only %u instructions of its own.",
+                              figure_seconds(figure_ratio(part->time.self, (double)part->trips)).text,
+                              work->mix.all)
             : g_strdup_printf(
                   "%s of its samples fell in the functions that it calls, outside any measured loop.",
                   figure_percent(share).text);
-    Finding *finding =
-        rules_add(c, stake, "Its time is in its calls", evidence,
-                  g_strdup(c->model->functions->len
-                               ? "Follow the call tree below this loop. A callee that is not there was built "
-                                 "without pa-build, or is the kernel."
-                               : "Call less often, or look inside: build the callees with `pa-build "
-                                 "--functions`. A library or the kernel stays a closed box."));
-    blame_instruction(finding,
+    blame_instruction(rules_add(c, stake, "Its time is in its calls", evidence, advise_on_calls(c, work)),
                       work->mix.calls == 1 || work->mix.call_samples > 0 ? work->mix.main_call : NULL);
+    return TRUE;
+}
+
+/* Arithmetic in a header, such as std::accumulate, still answers to the user's flags. */
+static gboolean check_foreign(Case *c)
+{
+    if (!code_is_foreign(c->loop) || c->has_vector_body ||
+        (c->innermost_scalar > 0 && code_has_reals(c->loop)))
+        return FALSE;
+    Finding *finding =
+        rules_add(c, c->all_seconds, "Hot inside a library's header",
+                  g_strconcat("It belongs to a container or an algorithm from outside the project.",
+                              c->driver ? " This loop of the project runs most of it." : "", NULL),
+                  g_strdup("Use it less often, or choose one that suits the work better: flat storage, "
+                           "reserved space, or cheaper keys and comparisons."));
+    if (c->driver)
+        rules_blame(finding, c->driver->file, c->driver->first_line);
     return TRUE;
 }
 
@@ -68,8 +101,8 @@ static void check_scalar(Case *c)
     }
     Obstacle obstacle = remedies_find(c->loop);
     rules_blame(rules_add(c, c->innermost_scalar,
-                          c->has_vector_body ? "A hot copy is not vectorized" : "Not vectorized",
-                          obstacle.reason, obstacle.remedy),
+                          c->has_vector_body ? "Only partly vectorized" : "Not vectorized", obstacle.reason,
+                          obstacle.remedy),
                 obstacle.file, obstacle.line);
 }
 
@@ -86,11 +119,10 @@ static gboolean check_stall(Case *c, const Work *work)
         figure_number(work->cycles).text, figure_number(part->cycles).text,
         figure_percent(share_of_samples(work, worst->samples)).text, worst->text);
     blame_instruction(
-        rules_add(
-            c, stake, "Slower than its instructions explain", evidence,
-            g_strdup("Find out what it waits for, by counting cache and branch misses with `PA_EVENTS`. For "
-                     "memory, walk the data in order "
-                     "or in blocks. With few misses it is a chain of results: keep several partial ones.")),
+        rules_add(c, stake, "Slower than its instructions explain", evidence,
+                  g_strdup("Find out what it waits for, by counting cache and branch misses with "
+                           "`PA_EVENTS`. For memory, walk the data in order or in blocks. With few misses it "
+                           "is a chain of results: keep several partial ones.")),
         worst);
     return TRUE;
 }
@@ -140,11 +172,11 @@ static void check_hot_line(Case *c, const Work *work)
     char *evidence = g_strdup_printf(
         "This line has %s of its %s samples, and the instruction that they most wait for: `%s`.",
         figure_percent(share).text, figure_tally(all).text, worst->text);
-    blame_instruction(rules_add(c, stake, "One line has much of its time", evidence,
-                                g_strdup("Samples gather at loads that miss the cache and just after "
-                                         "mispredicted branches. Load the value earlier, "
-                                         "or make the test before it predictable.")),
-                      worst);
+    blame_instruction(
+        rules_add(c, stake, "One line has much of its time", evidence,
+                  g_strdup("Samples gather at loads that miss the cache and just after mispredicted "
+                           "branches. Load the value earlier, or make the test before it predictable.")),
+        worst);
 }
 
 void rules_check_pace(Case *c)
@@ -156,7 +188,7 @@ void rules_check_pace(Case *c)
     work.cycles = code_measured_cycles(c->model, work.part);
     gboolean is_loop = work.part->kind == PA_PART_LOOP;
     guint before = c->findings->len;
-    if (is_loop && check_calls(c, &work))
+    if (check_foreign(c) || (is_loop && check_calls(c, &work)))
         return;
     check_scalar(c);
     if (is_loop && !check_stall(c, &work))

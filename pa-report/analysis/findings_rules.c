@@ -6,8 +6,9 @@ Finding *rules_add(Case *c, double stake, const char *title, char *evidence, cha
 {
     Finding finding = {c->loop, stake, title, NULL, NULL, c->loop->file, c->loop->first_line};
     gboolean with_others = stake > 1.001 * c->loop->time.self && stake <= 1.001 * c->all_seconds;
-finding.evidence = g_strconcat(evidence, with_others ? " The stake includes the loops unrolled or fused into it." : "", NULL);
-g_free(evidence);
+    finding.evidence = g_strconcat(
+        evidence, with_others ? " The stake includes the loops unrolled or fused into it." : "", NULL);
+    g_free(evidence);
     finding.remedy = remedy;
     g_array_append_val(c->findings, finding);
     return PA_AT(c->findings, Finding, c->findings->len - 1);

@@ -17,6 +17,8 @@ typedef struct {
     double innermost_scalar; /* the seconds in scalar object loops that hold no other */
     guint step;              /* the fewest iterations that a trip of a vector body does; 0 if not known */
     gboolean has_vector_body;
+    const ModelLoop
+        *driver; /* for a loop in a library's header: the project's loop that runs most of it, or NULL */
 } Case;
 
 /* Takes the two texts. The result stays valid until another is added. */

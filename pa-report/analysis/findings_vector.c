@@ -32,10 +32,9 @@ static gboolean check_fallback(Case *c)
         g_strdup_printf("The run-time check before the vector body failed %s time%s%s. The fallback has %s.",
                         figure_count(c->entries[CODE_FALLBACK]).text,
                         figure_plural(c->entries[CODE_FALLBACK]), always ? " and never passed" : "", share),
-        g_strdup(
-            "The check fails when arrays overlap, or when a stride is not 1. Give the loop separate, "
-            "contiguous arrays, or write a version for the case that occurs. Do not assert restrict or ivdep "
-            "on arrays that really overlap."));
+        g_strdup("The check fails when arrays overlap, or when a stride is not 1. Give the loop separate, "
+                 "contiguous arrays, or write a version for the case that occurs. Do not assert restrict or "
+                 "ivdep on arrays that really overlap."));
     return TRUE;
 }
 
@@ -53,14 +52,13 @@ static gboolean check_short(Case *c)
     if (!rules_matter(c, c->all_seconds) || !(c->length < c->step))
         return FALSE;
     g_autofree char *share = describe_share(c, CODE_VECTOR), *length = describe_length(c);
-    rules_add(
-        c, c->all_seconds, "Too few iterations for its vector width",
-        g_strdup_printf("%s%s%s.", length,
-                        c->entries[CODE_VECTOR] ? "That body has " : "No test reaches that body",
-                        c->entries[CODE_VECTOR] ? share : ""),
-        g_strdup("Make a longer loop the innermost, or collapse the nest. If the length is fixed, make it a "
-                 "constant so that the loop is unrolled completely. Or ask for narrower vectors with "
-                 "`omp simd simdlen(N)`."));
+    rules_add(c, c->all_seconds, "Too few iterations for its vector width",
+              g_strdup_printf("%s%s%s.", length,
+                              c->entries[CODE_VECTOR] ? "That body has " : "No test reaches that body",
+                              c->entries[CODE_VECTOR] ? share : ""),
+              g_strdup("Make a longer loop the innermost, or collapse the nest. If the length is fixed, make "
+                       "it a constant so that the loop is unrolled completely. Or ask for narrower vectors "
+                       "with `omp simd simdlen(N)`."));
     return TRUE;
 }
 
@@ -86,12 +84,10 @@ static void check_remainder(Case *c)
 static void report_unreached(Case *c)
 {
     g_autofree char *length = describe_length(c);
-    rules_add(
-        c, c->all_seconds, "No test reaches its vector body",
-        g_strconcat(length, "The loop ran, but never in its vector body.", NULL),
-        g_strdup(
-            "Add a test with inputs as long as real ones, and with separate arrays. Until then the vector "
-            "code is neither measured nor checked."));
+    rules_add(c, c->all_seconds, "No test reaches its vector body",
+              g_strconcat(length, "The loop ran, but never in its vector body.", NULL),
+              g_strdup("Add a test with inputs as long as real ones, and with separate arrays. Until then "
+                       "the vector code is neither measured nor checked."));
 }
 
 void rules_check_vector(Case *c)

@@ -7,7 +7,8 @@ typedef struct {
     const char *cause; /* PaRemark.cause */
     const char *reason;
     const char *remedy;
-    const char *for_gcc, *for_llvm, *for_c, *for_gcc_reals; /* sentences that follow the remedy, or NULL */
+    const char *for_gcc, *for_llvm, *for_c, *for_reals,
+        *for_gcc_reals; /* sentences that follow the remedy, or NULL */
 } Remedy;
 
 /* Where a loop has several causes, the first of these is told: the one that says most. */
@@ -26,9 +27,9 @@ static const Remedy REMEDIES[] = {
      .remedy = "If other rounding is acceptable, write `omp simd reduction(+:sum)` and build with "
                "`-fopenmp-simd`, or use `-ffast-math`."},
     {"dependence", "An iteration needs what an earlier one stored, or might",
-     .remedy = "Move the dependent statement to a loop of its own, or interchange the nest so that the "
-               "innermost loop is "
-               "free of it. If the dependence never occurs, say so with `omp simd` and `-fopenmp-simd`."},
+     .remedy =
+         "Move the dependent statement to a loop of its own, or interchange the nest so that the innermost "
+         "loop is free of it. If the dependence never occurs, say so with `omp simd` and `-fopenmp-simd`."},
     {"aliasing", "The compiler cannot tell that the arrays do not overlap",
      .remedy = "If the arrays never overlap, say so with `omp simd` and `-fopenmp-simd`.",
      .for_c = "Or declare the pointers `restrict`."},
@@ -37,13 +38,11 @@ static const Remedy REMEDIES[] = {
                "nothing."},
     {"recurrence", "Each iteration needs a value from an earlier one",
      .remedy = "Compute the carried value from the index, move it to a loop of its own, or run several "
-               "independent chains side by side. "
-               "If it is a floating-point sum or maximum, `omp simd reduction` with `-fopenmp-simd` allows "
-               "another order."},
+               "independent chains side by side.",
+     .for_reals = "If it is a sum or a maximum, `-ffast-math` or `omp simd reduction` allows another order."},
     {"trip-count", "Its number of iterations is not known when it starts",
      .remedy = "Count with a local index up to a local bound, and have no other way out. A search or a walk "
-               "through a list "
-               "cannot be counted: look at its samples by instruction instead."},
+               "through a list cannot be counted: look at its samples by instruction instead."},
     {"control-flow", "It has a branch or an early exit that the compiler cannot turn into a selection",
      .remedy = "Compute both sides and select one, store on every path, and move rare cases and exits out of "
                "the loop.",
@@ -68,10 +67,10 @@ static const Remedy OTHER = {"other", "It runs as scalar code",
                                        "with `omp simd` and `-fopenmp-simd`."};
 
 /* GCC stops at the first obstacle, and curing the branches would leave the calls. */
-static const Remedy TANGLED = {"control-flow", "It has both branches and calls",
-                               .remedy = "If the calls handle rare cases, note those in a flag and handle "
-                                         "them after the loop. If they are its work, "
-                                         "vectors will not help: look at its samples by line."};
+static const Remedy TANGLED = {
+    "control-flow", "It has both branches and calls",
+    .remedy = "If the calls handle rare cases, note those in a flag and handle them after the loop. If they "
+              "are its work, vectors will not help: look at its samples by line."};
 
 /* Compilers report these as calls. */
 static const Remedy NO_CALL = {"call", "It has a volatile or atomic access, inline assembly, or a block copy",
@@ -166,19 +165,10 @@ static void append_sentence(GString *text, const char *sentence)
 
 char *remedies_trim(const char *message)
 {
-    static const char *const prefixes[] = {"not vectorized: ", "loop not vectorized: "};
+    static const char *const prefixes[] = {"not vectorized: ", "not vectorized, ", "loop not vectorized: "};
     for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++)
         message += g_str_has_prefix(message, prefixes[i]) ? strlen(prefixes[i]) : 0;
     return g_strndup(message, strlen(message) - (g_str_has_suffix(message, ".") ? 1 : 0));
-}
-
-static gboolean has_reals(const ModelLoop *loop)
-{
-    const ModelPart *part = code_main_part(loop);
-    for (guint i = 0; part && i < part->instructions->len; i++)
-        if (strstr(PA_AT(part->instructions, ModelInstruction, i)->operands, "xmm"))
-            return TRUE;
-    return FALSE;
 }
 
 static const Remedy *remedy_of(const ModelLoop *loop, const ModelRemark *miss)
@@ -211,7 +201,8 @@ Obstacle remedies_find(const ModelLoop *loop)
                                 ? remedy->remedy
                                 : "Force the attempt with `omp simd` and `-fopenmp-simd`.");
     append_sentence(advice, is_llvm(loop->build) ? remedy->for_llvm : remedy->for_gcc);
-    append_sentence(advice, !is_llvm(loop->build) && has_reals(loop) ? remedy->for_gcc_reals : NULL);
+    append_sentence(advice, !is_llvm(loop->build) && code_has_reals(loop) ? remedy->for_gcc_reals : NULL);
+    append_sentence(advice, code_has_reals(loop) ? remedy->for_reals : NULL);
     append_sentence(advice, is_fortran(loop->file) ? NULL : remedy->for_c);
     obstacle.remedy = g_string_free(advice, FALSE);
     if (!miss) {

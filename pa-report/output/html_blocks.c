@@ -31,7 +31,7 @@ void html_blocks_facts(Page *page, Table *facts)
 
 void html_blocks_finding(Page *page, const View *view, const Finding *finding, gboolean with_place)
 {
-    
+
     page_open(page, "finding");
     page_set(page, "title", finding->title);
     page_set(page, "stake", figure_seconds(finding->stake).text);
@@ -148,8 +148,7 @@ void html_blocks_nest(Page *page, const View *view)
     if (view->model->functions->len > 0)
         keys[count++] = (ChartKey){"function or scope", INK_OTHER};
     page_paragraph(page, "A box is as wide as its total time and hangs under the one that runs it. A loop "
-                         "has the colour of the code "
-                         "that took most of its self time.");
+                         "has the colour of the code that took most of its self time.");
     page_chart(page, icicle_draw((Icicle *)icicles->data, icicles->len, keys, count),
                "The loop nest by time");
     if (nest.too_deep)
@@ -211,8 +210,7 @@ void html_blocks_spread(Page *page, const View *view, guint count)
         return;
     page_section(page, "balance", "Balance over threads and ranks");
     page_paragraph(page, "A bar is the mean self time, and its whisker goes from the least to the most. The "
-                         "imbalance is the share of the "
-                         "slowest one's time that an even split would save.");
+                         "imbalance is the share of the slowest one's time that an even split would save.");
     page_chart(page, bars_draw((Bar *)bars->data, bars->len, NULL, 0),
                "Least, mean and most time over threads and ranks");
     page_table(page, table, PAGE_SORTED);

@@ -234,7 +234,9 @@ gboolean html_loop_write(const View *view, const Site *site, const SourcePlan *p
                          GError **error)
 {
     g_autofree char *name = g_strdup_printf("loop-%u", loop->id);
-    g_autofree char *subtitle = g_strconcat(*loop->function ? "Loop in " : "Loop", loop->function, NULL);
+    g_autofree char *subtitle =
+        g_strconcat(*loop->function ? "Loop in " : "Loop", loop->function, loop->file->outside ? ", in " : "",
+                    loop->file->outside ? loop->file->path : "", NULL);
     Page *page = page_new(site, name, view_place(loop->file, loop->first_line).text, subtitle);
     add_tiles(page, view, loop);
     for (guint n = view->first_finding[loop->id]; n; n = view->next_finding[n])

@@ -1,6 +1,5 @@
 #include "output/listing_source.h"
 
-#include "model/progress.h"
 #include "output/annotate.h"
 #include "output/loop_tables.h"
 #include "output/run_facts.h"
@@ -173,10 +172,7 @@ void listing_source_print(const View *view, Sink *sink)
     g_autoptr(GPtrArray) wanted = wanted_lines(view);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     Printer printer = {view, sink, LEAST_GUTTER, waiting};
-    for (guint i = 0; i < view->model->files->len; i++) {
-        progress_show(view->steady ? "writing decisions.txt" : "writing listing.txt", i,
-                      view->model->files->len);
+    for (guint i = 0; i < view->model->files->len; i++)
         if (((GArray *)wanted->pdata[i])->len > 0)
             print_file(&printer, view->model->files->pdata[i], wanted->pdata[i]);
-    }
 }

@@ -1,10 +1,28 @@
 #include "output/report.h"
 
+#include "model/progress.h"
 #include "output/callgrind.h"
 #include "output/html.h"
 #include "output/listing.h"
 #include "output/stacks.h"
 #include "output/trace.h"
+
+typedef struct {
+    const View *view;
+    const char *directory;
+} Job;
+
+/* Returns a GError, or NULL. */
+static gpointer write_listings(gpointer data)
+{
+    const Job *job = data;
+    View steady = *job->view;
+    steady.steady = TRUE;
+    GError *error = NULL;
+    if (listing_write(job->view, job->directory, &error))
+        listing_write(&steady, job->directory, &error);
+    return error;
+}
 
 static gboolean write_exports(const Model *model, const char *directory, GError **error)
 {
@@ -22,11 +40,20 @@ gboolean report_write(const Model *model, const char *directory, const char *tem
         next[number] = first[id];
         first[id] = number;
     }
-    View view = {.model = model, .findings = findings, .first_finding = first, .next_finding = next},
-         steady = view;
-    steady.steady = TRUE;
-    return html_write(&view, directory, templates, error) && listing_write(&view, directory, error) &&
-           listing_write(&steady, directory, error) && write_exports(model, directory, error);
+    View view = {.model = model, .findings = findings, .first_finding = first, .next_finding = next};
+
+    /* The listings take about as long as all the rest, and both only read the model. */
+    Job job = {&view, directory};
+    GThread *thread = g_thread_try_new("listings", write_listings, &job, NULL);
+    gboolean written =
+        html_write(&view, directory, templates, error) && write_exports(model, directory, error);
+    progress_show("writing the listings", 0, 0);
+    g_autoptr(GError) failure = thread ? g_thread_join(thread) : write_listings(&job);
+    if (written && failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    return written;
 }
 
 char *report_summary(const Model *model, const char *shown_directory)

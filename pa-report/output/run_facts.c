@@ -172,11 +172,10 @@ Table *run_facts_trust(const View *view)
     if (model->repeats > 1)
         table_add_fact(facts, "errors", "± is one standard error over %u runs.", model->repeats);
     else
-        table_add_fact(
-            facts, "errors",
-            "± is one standard error from the count of samples, %s in all. One run cannot show the noise "
-            "of the machine; PA_REPEAT does.",
-            figure_count((double)MAX(model->samples, 0)).text);
+        table_add_fact(facts, "errors",
+                       "± is one standard error from the count of samples, %s in all. One run cannot show "
+                       "the noise of the machine; PA_REPEAT does.",
+                       figure_count((double)MAX(model->samples, 0)).text);
     if (!isnan(model->probe_seconds))
         table_add_fact(
             facts, "probes", "They cost an estimated %s, or %s of the run, which is inside these times.",

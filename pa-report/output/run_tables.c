@@ -12,15 +12,16 @@ static void add_loop(const View *view, Table *table, const ModelLoop *loop, gboo
         text_shorten(loop->function, brief ? BRIEF_NAME_LIMIT : TEXT_NAME_LIMIT / 3 * 2);
     double each = figure_ratio(loop->time.self, (double)loop->iterations);
     table_add_row(table);
+    view_add_time(view, table, "self", loop->time.self);
     view_add_loop(view, table, "loop", loop);
     table_add_code(table, "function", function);
     table_add_code(table, "marks", loop->marks);
-    view_add_time(view, table, "self", loop->time.self);
-    table_add_figure(table, "error", figure_error(brief ? NAN : loop->time.error));
+
     table_add_figure(table, "total", view_seconds(view, brief ? NAN : loop->time.total));
     table_add_figure(table, "iterations", figure_tally(loop->iterations));
     table_add_figure(table, "each", view_seconds(view, each > 0 ? each : NAN));
     table_add_words(table, "method", view_method(view, loop->time.method));
+    table_add_figure(table, "error of self", figure_error(brief ? NAN : loop->time.error));
 }
 
 Table *run_tables_loops(const View *view, guint limit, gboolean brief)
@@ -52,7 +53,8 @@ static void add_range(const View *view, Table *table, const ModelRange *range)
     g_autofree char *what = part ? g_strdup_printf("%s%s%s%s", part->vector_bits ? "vector " : "",
                                                    part->loop ? map_roles[part->role] : "",
                                                    part->loop ? " " : "", loop_tables_kind(part).text)
-                                 : g_strdup(range->depth == 0 ? map_modes[range->mode] : "");
+                                 : g_strconcat(range->depth == 0 ? "*" : "",
+                                               range->depth == 0 ? map_modes[range->mode] : "", NULL);
     table_add_row(table);
     table_add_code(table, "range", range->number);
     Cell *cell = table_add_code(table, "where", place);
@@ -64,8 +66,8 @@ static void add_range(const View *view, Table *table, const ModelRange *range)
     table_add_figure(table, "trips", figure_tally(part ? part->trips : MODEL_NO_COUNT));
     view_add_time(view, table, "time", range->time.total);
     table_add_words(table, "method", view_method(view, range->time.method));
-    gboolean partly =
-        !view->steady && view->model->events->len > 0 && range->measured_entries < range->entries;
+    gboolean partly = !view->steady && view->model->events->len > 0 && range->measured_entries > 0 &&
+                      range->measured_entries < range->entries;
     table_add_figure(table, "events read for",
                      figure_tally(partly ? range->measured_entries : MODEL_NO_COUNT));
     loop_tables_add_events(view, table, range->events);

@@ -36,12 +36,16 @@ void view_add_time(const View *view, Table *table, const char *title, double sec
 
 Label view_stake(const View *view, const Finding *finding)
 {
-return label_of("%s of the run%s", view_share(view, finding->stake).text, finding->loop->time.method == MODEL_MODELLED ? ", modelled" : "");
+    return label_of("%s of the run%s", view_share(view, finding->stake).text,
+                    finding->loop->time.method == MODEL_MODELLED ? ", modelled" : "");
 }
 
 Label view_place(const ModelFile *file, guint line)
 {
-    g_autofree char *path = text_shorten(file ? file->path : "", TEXT_NAME_LIMIT - 16);
+    const char *whole = file ? file->path : "",
+               *include = file && file->outside ? strstr(whole, "/include/") : NULL;
+    g_autofree char *tail = include ? g_strconcat("…", strrchr(whole, '/'), NULL) : NULL;
+    g_autofree char *path = text_shorten(tail ? tail : whole, TEXT_NAME_LIMIT - 16);
     return file && line ? label_of("%s:%u", path, line) : label_of("%s", path);
 }
 

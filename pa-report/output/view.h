@@ -35,7 +35,7 @@ void view_add_time(const View *view, Table *table, const char *title, double sec
 /* "9.2% of the run", with a warning if the loop's time is only modelled. */
 Label view_stake(const View *view, const Finding *finding);
 
-/* "src/heat.f90:42" */
+/* "src/heat.f90:42", or for a library's header "…/stl_algo.h:1865" */
 Label view_place(const ModelFile *file, guint line);
 
 /* "relax heat.f90:42", without folders */

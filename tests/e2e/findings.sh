@@ -103,6 +103,25 @@ test_vectors_are_not_advised_where_they_cannot_help() {
     contains finding "averages 2 iterations"
 }
 
+test_a_library_loop_points_at_the_code_that_runs_it() {
+    cat > lookup.cpp << 'END'
+#include <set>
+int main(int argc, char **)
+{
+    std::set<int> keys;
+    while (keys.size() < 1000)
+        keys.insert(keys.size() * 7);
+    unsigned found = 0;
+    for (unsigned i = 0; i < 3000000; i++) /* @lookups */
+        found += keys.count(i * 2654435761u % 7000 * argc);
+    return !found;
+}
+END
+    profile g++ -O2 lookup.cpp
+    grep -A1 "Hot inside a library's header, .* at stake (" pa-results/listing.txt > finding
+    contains finding "lookup.cpp:$(line lookup.cpp lookups) "
+}
+
 test_a_planted_imbalance_is_on_the_front_page() {
     profile gcc -O2 -fopenmp uneven.c
     finding uneven.c rows "Uneven over threads"

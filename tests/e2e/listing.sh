@@ -18,7 +18,7 @@ test_a_loop_stands_in_its_source_with_its_parts() {
     matches "$LISTING" "^ done vectorization"
     matches "$LISTING" "^ Vn vectorized"
     pa-report -o other > summary
-    matches summary "^ vector.c:$(line vector.c scale) scale V8"
+    matches summary "% vector.c:$(line vector.c scale) scale V8"
     contains summary other/index.html
     diff -r pa-results other || fail "two reports of one run differ"
 }

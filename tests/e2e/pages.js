@@ -27,7 +27,7 @@ async function sortAndFilter() {
   button.click();
   check(times().length > 2 && times().every((time, i, all) => i === 0 || all[i - 1] <= time), "a second click sorts upwards");
   const input = page.querySelector("input");
-  input.value = rows()[0].cells[0].textContent;
+  input.value = rows()[0].querySelector("a").textContent;
   input.dispatchEvent(new Event("input"));
   check(rows().length === 1, "the filter leaves one row");
 }
