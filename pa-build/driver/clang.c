@@ -80,7 +80,7 @@ static gboolean compile(const Run *run, guint index, GError **error)
                                                        : "clang",
                  run->plan->version);
     job->assembler = llvm_new_assembler(step);
-    return llvm_compile(job, step, job_find_refusal(run->command), error);
+    return llvm_compile(job, step, job_find_refusal(job, run->command), error);
 }
 
 /* The driver tells how it would assemble one more file for this command. */

@@ -231,7 +231,7 @@ static gboolean make_code(Step *step, StepKind kind, GError **error)
     const char *output = words_value(step->step, "-o ");
     const char *assembly = session_file(job->session, ".s");
     words_set_value(step->step, "-o", assembly);
-    const char *refusal = job_find_refusal(step->driver);
+    const char *refusal = job_find_refusal(job, step->driver);
     if (refusal) {
         g_autoptr(GString) parcel = parcel_pack_refusal(job, refusal);
         return run(step, step->step, error) && parcel_add_to_assembly(parcel, assembly, error) &&

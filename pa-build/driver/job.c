@@ -122,8 +122,16 @@ static gboolean is_set(const Words *command, const char *on, const char *off)
     return words_find(command, LIST(on)) > words_find(command, LIST(off));
 }
 
-const char *job_find_refusal(const Words *command)
+gboolean job_is_for_configure(const Job *job)
 {
+    g_autofree char *name = g_path_get_basename(job_name(job));
+    return words_match(name, LIST("conftest", "conftest.*"));
+}
+
+const char *job_find_refusal(const Job *job, const Words *command)
+{
+    if (job_is_for_configure(job))
+        return "its name is that of configure's test programs";
     const char *model = words_value(command, "-mcmodel=*");
     if (model && words_match(model, LIST("large", "kernel")))
         return "probes need the small or the medium code model";

@@ -34,8 +34,11 @@ void job_describe(Job *job, const char *compiler, const char *version);
 /* The source, or in a link the output. */
 const char *job_name(const Job *job);
 
+/* Whether this is one of the programs that a configure script tries. They must leave no data behind. */
+gboolean job_is_for_configure(const Job *job);
+
 /* Why code made with these options can take no probe and need no runtime; or NULL. */
-const char *job_find_refusal(const Words *command);
+const char *job_find_refusal(const Job *job, const Words *command);
 
 /* What cannot be read becomes a note in the map. `path` is NULL if the compiler failed to write the outline.
  */

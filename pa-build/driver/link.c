@@ -54,7 +54,7 @@ static void note_inputs(Job *job, const Inputs *inputs)
 
 gboolean link_describe(Job *job, const Words *link, const Inputs *inputs)
 {
-    if (!words_find(link, LIST("-lc")) && !words_find(link, LIST("-shared")))
+    if (!words_find(link, LIST("-lc", "-shared")) || job_is_for_configure(job))
         return FALSE;
     if (job->options->data_dir) {
         g_autofree char *folder = g_canonicalize_filename(job->options->data_dir, job->map->directory);

@@ -92,6 +92,26 @@ test_clang_optimizes_at_link_time() {
     holds "$(rows remarks.csv file~*work.c kind=vectorization | count) > 0" "remarks of the optimizer"
 }
 
+test_a_newer_lld_leaves_no_assembly_beside_the_objects() {
+    command -v clang-19 ld.lld-19 | wc -l | grep -qx 2 || skip "clang-19 or lld-19 is missing"
+    write_sources
+    mkdir objects
+    pa-build clang-19 "${FLAGS[@]}" -flto=thin -c work.c -o objects/work.o
+    pa-build clang-19 "${FLAGS[@]}" -flto=thin -fuse-ld=lld main.c objects/work.o -o probed
+    counted "ThinLTO"
+    same "$(ls objects)" work.o
+}
+
+test_configure_leaves_no_data() {
+    echo 'int main(void) { for (volatile int i = 0; i < 9; i++); return 0; }' > conftest.c
+    local cc
+    for cc in gcc clang; do
+        pa-build --data-dir pa-data $cc -o conftest conftest.c
+        ./conftest
+        [[ ! -e pa-data ]] || fail "conftest wrote data under $cc"
+    done
+}
+
 test_ranges_of_the_compile_reach_the_optimizer() {
     write_sources
     echo 'work.c' > ranges.txt
