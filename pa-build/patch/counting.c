@@ -217,6 +217,11 @@ static void choose_holds(Scheme *scheme, guint loop, X86Part *part)
     }
     part->outer = own->base;
     part->base = part->outer.reg != X86_NONE && !part->twin ? part->outer : take_register(scheme, loop);
+    if (part->base.reg == X86_NONE && !innermost && !part->twin && scheme->zone.lendable != X86_NONE) {
+        scheme->lent = scheme->zone.lendable;
+        part->base = (X86Hold){scheme->lent, 0};
+        part->lent = TRUE;
+    }
     if (part->base.reg == X86_NONE)
         part->base = part->outer.slot && !part->twin ? part->outer : take_slot(scheme, loop);
     if (!part->twin)

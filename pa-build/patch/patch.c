@@ -78,6 +78,9 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
     case STEP_CALL:
         probe_call(&writer->probes, at->code);
         break;
+    case STEP_LEND:
+        probe_lend(at->code, writer->scheme->lent, TRUE);
+        break;
     case STEP_UNWOUND:
         probe_unwound(&writer->probes, at, step->amount);
         break;
@@ -85,7 +88,7 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
         probe_leave(&writer->probes, at, part, &step->exit);
         break;
     case STEP_WAY:
-        probe_way(at, step->amount != 0);
+        probe_way(&writer->probes, at, step->amount != 0);
         break;
     case STEP_TRIP:
     case STEP_FIRST_TRIP:
@@ -112,6 +115,7 @@ static void write_steps(Writer *writer, const Point *point, GString *code)
     cfi_restate(annex->stubs, annex->after_stubs, state);
     annex->after_stubs = state;
     writer->probes.stubs = annex->stubs;
+    writer->probes.recent = X86_NONE;
     for (guint i = 0; i < point->steps->len; i++) {
         X86Point now = at;
         /* A register that is dead to the program may still tell a later probe how far a loop went. */
@@ -237,6 +241,10 @@ static void open_annexes(Writer *writer)
         const CfiState *state = state_at(writer->scheme, annex->line);
         *annex = (Annex){annex->line, g_string_new(NULL), g_string_new(NULL), state, state, state};
         cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, -1, -1);
+        g_autoptr(GString) rule = g_string_new(NULL);
+        if (f && writer->scheme->lent != X86_NONE)
+            probe_lend(rule, writer->scheme->lent, FALSE);
+        edits_insert(writer->edits, PA_AT(fragments, BodyFragment, f)->first + 1, rule->str);
     }
 }
 

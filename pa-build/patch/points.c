@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { FARTHEST_MOVE = 32 }; /* instructions */
+
 static GArray *new_steps(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(Step));
@@ -165,6 +167,8 @@ static GArray *steps_on(const Scheme *scheme, const CodeEdge *edge, GHashTable *
         add_step(steps, STEP_WAY, -1, way->role == PA_ROLE_FALLBACK);
     if (is_function(scheme) && !edge->from && edge->kind == CODE_EDGE_FALLS)
         add_step(steps, STEP_CALL, 0, 0);
+    if (scheme->lent != X86_NONE && !edge->from)
+        add_step(steps, STEP_LEND, -1, 0);
     if (is_function(scheme) && (gint)edge->to == function->layout->sink && edge->kind == CODE_EDGE_JUMPS &&
         layout_last_insn(function, edge->from)->tail_call)
         add_step(steps, STEP_TAIL, 0, from->first + from->count - 1);
@@ -182,6 +186,58 @@ static gint common_region(const Scheme *scheme, const CodeEdge *edge)
 {
     gint loop = scheme_common_loop(scheme, edge->from, edge->to);
     return loop < 0 ? -1 : scheme->loops[loop].region;
+}
+
+/* What a probe before an instruction pays for saving the flags and a register. */
+static guint cost_before(const Scheme *scheme, guint index, const X86Part *part)
+{
+    const CodeInsn *insn = CODE_INSN(scheme->function, index);
+    X86Set live = scheme->liveness->before[index] | held_in(scheme, insn->block);
+    if (index && is_glued_to_next(scheme->function, insn - 1))
+        return G_MAXUINT;
+    return (live & X86_FLAGS ? 2 : 0) + (part->base.reg == X86_NONE && !(X86_GENERAL & ~live));
+}
+
+/* The nearest of the cheapest places in the same block. No call may come between. */
+static guint cheapest_near(const Scheme *scheme, guint index, const X86Part *part)
+{
+    const CodeFunction *function = scheme->function;
+    const CodeBlock *block = CODE_BLOCK(function, CODE_INSN(function, index)->block);
+    guint best = index, least = cost_before(scheme, index, part);
+    for (gint direction = -1; direction <= 1; direction += 2) {
+        for (guint i = index + (guint)direction;
+             least && i >= block->first && i < block->first + block->count; i += (guint)direction) {
+            if (CODE_INSN(function, direction < 0 ? i : i - 1)->is.flow == X86_CALLS ||
+                ABS((gint)(i - index)) > FARTHEST_MOVE)
+                break;
+            if (cost_before(scheme, i, part) < least) {
+                best = i;
+                least = cost_before(scheme, i, part);
+            }
+        }
+    }
+    return best;
+}
+
+/* An entry probe that keeps nothing for the exit can move up into the set-up code, where a register is free.
+ */
+static void move_up(const Scheme *scheme, const CodeEdge *edge, Point *point)
+{
+    const CodeFunction *function = scheme->function;
+    const CodeInsn *last = layout_last_insn(function, edge->from);
+    const Step *step = PA_AT(point->steps, Step, 0);
+    if (point->steps->len != 1 || step->kind != STEP_ENTER || !last || last->opaque ||
+        last->is.flow != X86_GOES_ON || X86_GENERAL & ~point->live)
+        return;
+    const X86Part *part = &scheme->parts[step->region];
+    guint index = (guint)(last - CODE_INSN(function, 0));
+    if (part->exit != PA_EXIT_SUM || !part->base.slot || part->base.slot != part->outer.slot ||
+        !(part->counting == X86_BY_MEMORY || (part->counting == X86_BY_INDUCTION && part->knows_start)))
+        return;
+    index = cheapest_near(scheme, index, part);
+    if (cost_before(scheme, index, part) || scheme->borders[index] >= 0)
+        return;
+    *point = point_on_arrival(scheme, index, POINT_BEFORE, point->steps);
 }
 
 static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
@@ -211,6 +267,8 @@ static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
     point.live |=
         scheme->liveness->at_block[edge->to] | held_in(scheme, edge->from) | held_in(scheme, edge->to);
     point.region = common_region(scheme, edge);
+    if (point.kind == POINT_AFTER)
+        move_up(scheme, edge, &point);
     add_point(scheme, point);
 }
 
@@ -289,26 +347,6 @@ static void find_in_block(Scheme *scheme, guint block)
         find_at_end(scheme, last);
 }
 
-/* Any place in the block will do for a mark, as far as the next call. One where the flags are dead is
- * cheaper. */
-static guint place_for_mark(const Scheme *scheme, guint mark)
-{
-    const CodeFunction *function = scheme->function;
-    const CodeBlock *block = CODE_BLOCK(function, CODE_INSN(function, mark)->block);
-    mark -= mark > block->first && is_glued_to_next(function, CODE_INSN(function, mark - 1));
-    for (guint i = mark; i >= block->first; i--) {
-        if (!(scheme->liveness->before[i] & X86_FLAGS))
-            return i;
-        if (i == block->first)
-            break;
-    }
-    for (guint i = mark + 1; i < block->first + block->count; i++)
-        if (!(scheme->liveness->before[i] & X86_FLAGS) &&
-            !is_glued_to_next(function, CODE_INSN(function, i - 1)))
-            return i;
-    return mark;
-}
-
 /* Marks in one block run equally often, so one probe counts them all. */
 static void find_at_marks(Scheme *scheme, guint index)
 {
@@ -328,7 +366,8 @@ static void find_at_marks(Scheme *scheme, guint index)
             end++;
         GArray *steps = new_steps();
         add_step(steps, i ? STEP_TRIP : STEP_ENTER, (gint)index, end - i);
-        add_point(scheme, point_on_arrival(scheme, place_for_mark(scheme, marks[i]), POINT_BEFORE, steps));
+        add_point(scheme,
+                  point_on_arrival(scheme, cheapest_near(scheme, marks[i], part), POINT_BEFORE, steps));
         if (!i)
             region->part.bias = end;
     }

@@ -33,6 +33,21 @@ static gboolean lets_frame_escape(const CodeFunction *function, const CodeInsn *
            text_starts(operands, "%rsp") || text_has(operands, ", rsp");
 }
 
+static gint find_lendable(const CodeFunction *function, gint floor)
+{
+    const CodeLayout *layout = function->layout;
+    X86Set untouched = X86_GENERAL & ~X86_CALLER_SAVED & ~X86_BIT(X86_RSP);
+    for (guint i = 0; i < function->insns->len; i++) {
+        const CodeInsn *insn = CODE_INSN(function, i);
+        const CfiState *state = cfi_at(layout->cfi, insn->line);
+        if (insn->is.flow == X86_CALLS || insn->tail_call || state->base != CFI_RSP ||
+            floor - state->offset - 8 * SCRATCH_MOST <= X86_LENT_SLOT)
+            return X86_NONE;
+        untouched &= ~(insn->is.reads | insn->is.writes);
+    }
+    return layout->first_edge[1] == 1 && untouched ? g_bit_nth_msf(untouched, -1) : X86_NONE;
+}
+
 RedZone redzone_find(const CodeFunction *function)
 {
     RedZone zone = {.known = TRUE};
@@ -55,6 +70,7 @@ RedZone redzone_find(const CodeFunction *function)
         }
     }
     zone.known = zone.known && (calls || !escapes);
+    zone.lendable = zone.known ? find_lendable(function, zone.floor) : X86_NONE;
     return zone;
 }
 
@@ -63,5 +79,5 @@ gint redzone_slot(const RedZone *zone, const CfiState *state, guint index)
     gint64 offset = (zone->floor & ~7) - 8 * ((gint64)index + 1);
     if (!zone->known || offset < -X86_RED_ZONE || (zone->state && !same_frame(zone->state, state)))
         return 0;
-    return (gint)offset;
+    return zone->lendable != X86_NONE && offset - state->offset <= X86_LENT_SLOT ? 0 : (gint)offset;
 }

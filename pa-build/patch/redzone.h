@@ -9,6 +9,9 @@ typedef struct {
     gboolean known;
     gint floor;            /* the lowest offset from %rsp that the function uses; 0 if none is below it */
     const CfiState *state; /* of the frame in which it does so */
+    /* A callee-saved register that the function never touches, if X86_LENT_SLOT stays free and inside the red
+     * zone from its start to its end; else X86_NONE. */
+    gint lendable;
 } RedZone;
 
 RedZone redzone_find(const CodeFunction *function);

@@ -143,6 +143,7 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .regions = regions,
                        .liveness = liveness_new(function, convention),
                        .zone = redzone_find(function),
+                       .lent = X86_NONE,
                        .arrivals = g_new0(guint, function->blocks->len),
                        .tests = g_new0(guint, function->blocks->len),
                        .ticks = g_new0(guint, function->blocks->len),
@@ -150,6 +151,8 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .parts = g_new0(X86Part, regions->regions->len + 1),
                        .loops = g_new0(SchemeLoop, function->loops->count + 1),
                        .points = g_array_new(FALSE, FALSE, sizeof(Point))};
+    if (convention == LIVENESS_UNKNOWN || SCHEME_REGION(scheme, 0)->part.kind == PA_PART_FUNCTION)
+        scheme->zone.lendable = X86_NONE;
     for (guint loop = 0; loop < function->loops->count; loop++)
         scheme->loops[loop].region = -1;
     count_arrivals(scheme);

@@ -20,6 +20,7 @@ typedef struct {
 /* The probes of one point go in this order. */
 typedef enum {
     STEP_CALL,
+    STEP_LEND,
     STEP_UNWOUND,
     STEP_LEAVE,
     STEP_WAY,
@@ -66,6 +67,7 @@ typedef struct {
     Regions *regions;
     Liveness *liveness;
     RedZone zone;
+    gint lent;         /* the caller's register that holds R in some nest; or X86_NONE */
     guint *arrivals;   /* by block: the number of ways into it */
     guint *tests;      /* by block: 1 + the object loop whose condition is all that it does; or 0 */
     guint *ticks;      /* by block: 1 + the loop of which each arrival at it is a trip; or 0 */

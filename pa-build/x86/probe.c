@@ -109,28 +109,32 @@ static void compute_base(const X86Probes *probes, X86Scratch *scratch, const X86
         emit(code, "addq %%fs:%zu(%s),%s", offsetof(PaThreadWords, way), Q(offset), Q(into));
 }
 
-/* How many scratch registers it takes to get at the R of a part that is running. */
-static guint base_needs(const X86Part *part)
+/* Opens a probe that needs a part's R and `extra` scratch registers, the last ones. Returns R's register. */
+static gint open_probe(X86Probes *probes, const X86Point *point, const X86Part *part, gboolean entering,
+                       guint extra, X86Set used, X86Scratch *scratch)
 {
-    return part->base.reg != X86_NONE ? 0 : part->twin && !part->base.slot ? 2 : 1;
-}
-
-static gint reach_base(const X86Probes *probes, X86Scratch *scratch, const X86Part *part)
-{
-    gint base = part->base.reg != X86_NONE ? part->base.reg : scratch_take(scratch);
-    if (is_held(part->base))
+    gboolean kept = !entering && is_held(part->base);
+    gint recent = part->twin || (part->base.reg != X86_NONE && (kept || part->outer.reg != X86_NONE))
+                      ? X86_NONE
+                      : probes->recent;
+    gint base = part->base.reg != X86_NONE ? part->base.reg : recent;
+    guint count = (base == X86_NONE) + MAX(extra, part->twin && !kept ? 1U : 0U);
+    *scratch = scratch_open(point, count, used | probe_registers(part) | bit_of(recent), TRUE);
+    base = base != X86_NONE ? base : scratch_take(scratch);
+    if (recent != X86_NONE)
+        fetch(scratch, (X86Hold){recent, 0}, base);
+    else if (kept)
         fetch(scratch, part->base, base);
     else
         compute_base(probes, scratch, part, base);
+    probes->recent = part->twin || point->live & X86_BIT(base) ? X86_NONE : base;
     return base;
 }
 
 void probe_enter(X86Probes *probes, const X86Point *point, const X86Part *part)
 {
-    X86Scratch scratch =
-        scratch_open(point, (part->base.reg == X86_NONE) + (part->twin ? 1 : 0), probe_registers(part), TRUE);
-    gint base = part->base.reg != X86_NONE ? part->base.reg : scratch_take(&scratch);
-    compute_base(probes, &scratch, part, base);
+    X86Scratch scratch;
+    gint base = open_probe(probes, point, part, TRUE, 0, 0, &scratch);
     emit(point->code, "subq $1,%u(%s)", FIELD(part, down), Q(base));
     branch_to_slow(probes, &scratch, "js", part, PA_SITE_ENTER, base);
     if (part->base.slot != part->outer.slot)
@@ -150,8 +154,8 @@ void probe_trip(X86Probes *probes, const X86Point *point, const X86Part *part, g
         emit(point->code, "leaq %u(%s),%s", trips, Q(part->reg), Q(part->reg));
         return;
     }
-    X86Scratch scratch = scratch_open(point, base_needs(part), probe_registers(part), TRUE);
-    gint base = reach_base(probes, &scratch, part);
+    X86Scratch scratch;
+    gint base = open_probe(probes, point, part, FALSE, 0, 0, &scratch);
     if (part->counting == X86_BY_TICKS) {
         emit(point->code, "subq $%u,%u(%s)", trips, FIELD(part, ticks), Q(base));
         branch_to_slow(probes, &scratch, "js", part, PA_SITE_TICK, base);
@@ -218,24 +222,34 @@ static const char *test_mark(const X86Scratch *scratch, const X86Part *part, gin
 void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, const X86Exit *exit)
 {
     gboolean needs_spare = distance_needs_register(part, exit);
-    guint count = MIN(base_needs(part) + (needs_spare ? 1 : 0), SCRATCH_MOST);
-    X86Scratch scratch = scratch_open(point, count, probe_registers(part) | bit_of(exit->reg), TRUE);
-    gint base = reach_base(probes, &scratch, part);
+    X86Scratch scratch;
+    gint base = open_probe(probes, point, part, FALSE, needs_spare ? 1 : 0, bit_of(exit->reg), &scratch);
     const char *jump = "js";
     if (part->exit == PA_EXIT_MARK)
         jump = test_mark(&scratch, part, base);
     else if (part->counting == X86_BY_INDUCTION)
-        add_distance(&scratch, part, exit, base, needs_spare ? scratch.registers[count - 1] : X86_NONE);
+        add_distance(&scratch, part, exit, base,
+                     needs_spare ? scratch.registers[scratch.count - 1] : X86_NONE);
     else if (part->counting == X86_BY_REGISTER)
         emit(point->code, "addq %s,%u(%s)", Q(part->reg), FIELD(part, sum), Q(base));
     else
         emit(point->code, "cmpq $0,%u(%s)", FIELD(part, sum), Q(base));
     branch_to_slow(probes, &scratch, jump, part, PA_SITE_LEAVE, base);
+    if (part->lent)
+        fetch(&scratch, (X86Hold){X86_NONE, point->cfa + X86_LENT_SLOT}, base);
     scratch_close(&scratch);
 }
 
-void probe_way(const X86Point *point, gboolean second)
+void probe_lend(GString *code, gint reg, gboolean store)
 {
+    if (store)
+        emit(code, "movq %s,%d(%%rsp)", Q(reg), X86_LENT_SLOT + 8);
+    emit(code, ".cfi_offset %s,%d", Q(reg), X86_LENT_SLOT);
+}
+
+void probe_way(X86Probes *probes, const X86Point *point, gboolean second)
+{
+    probes->recent = X86_NONE;
     X86Scratch scratch = scratch_open(point, 1, 0, FALSE);
     const char *offset = Q(scratch_take(&scratch));
     emit(point->code, "movq pa_thread@gottpoff(%%rip),%s", offset);

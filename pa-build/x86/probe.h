@@ -27,6 +27,8 @@ typedef struct {
     gboolean twin;
     X86Hold outer; /* R, as a loop around the part holds it */
     X86Hold base;  /* R while the part runs; for a twin, with the way added */
+    gboolean
+        lent; /* the register of `base` is the caller's, and comes back from X86_LENT_SLOT on each exit */
     X86Counting counting;
     gint reg;
     guint bits;
@@ -50,13 +52,18 @@ typedef struct {
     guint labels;
     GString *stubs; /* the slow paths; to stand where the unwinding rules are those of their probes */
     GString *sites;
+    gint recent; /* a dead register in which the last probe of this point left R; or X86_NONE */
 } X86Probes;
 
 void probe_enter(X86Probes *probes, const X86Point *point, const X86Part *part);
 void probe_trip(X86Probes *probes, const X86Point *point, const X86Part *part, guint trips);
 void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, const X86Exit *exit);
-void probe_way(const X86Point *point, gboolean second);
+void probe_way(X86Probes *probes, const X86Point *point, gboolean second);
 void probe_unwound(X86Probes *probes, const X86Point *point, guint depth);
+
+/* At the start of a fragment, tells the unwinder where a lent register is; with `store`, also puts it there.
+ */
+void probe_lend(GString *code, gint reg, gboolean store);
 
 /* A function's own probes. `target` is the operand of an indirect tail call, or NULL. */
 void probe_call(X86Probes *probes, GString *code);

@@ -6,6 +6,9 @@
 
 enum { SCRATCH_MOST = 2, X86_RED_ZONE = 128 };
 
+/* The lowest word of the red zone that a function starts with, as an offset from the frame address. */
+enum { X86_LENT_SLOT = -X86_RED_ZONE - 8 };
+
 typedef struct {
     GString *code;
     X86Set live;    /* the program's, and what other probes keep in registers */
