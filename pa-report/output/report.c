@@ -1,6 +1,5 @@
 #include "output/report.h"
 
-#include "model/progress.h"
 #include "output/callgrind.h"
 #include "output/html.h"
 #include "output/listing.h"
@@ -9,18 +8,15 @@
 
 typedef struct {
     const View *view;
-    const char *directory;
+    const char *directory, *templates;
 } Job;
 
 /* Returns a GError, or NULL. */
-static gpointer write_listings(gpointer data)
+static gpointer write_pages(gpointer data)
 {
     const Job *job = data;
-    View steady = *job->view;
-    steady.steady = TRUE;
     GError *error = NULL;
-    if (listing_write(job->view, job->directory, &error))
-        listing_write(&steady, job->directory, &error);
+    html_write(job->view, job->directory, job->templates, &error);
     return error;
 }
 
@@ -41,14 +37,15 @@ gboolean report_write(const Model *model, const char *directory, const char *tem
         first[id] = number;
     }
     View view = {.model = model, .findings = findings, .first_finding = first, .next_finding = next};
+    View steady = view;
+    steady.steady = TRUE;
 
-    /* The listings take about as long as all the rest, and both only read the model. */
-    Job job = {&view, directory};
-    GThread *thread = g_thread_try_new("listings", write_listings, &job, NULL);
-    gboolean written =
-        html_write(&view, directory, templates, error) && write_exports(model, directory, error);
-    progress_show("writing the listings", 0, 0);
-    g_autoptr(GError) failure = thread ? g_thread_join(thread) : write_listings(&job);
+    /* The pages take about as long as all the rest, and both only read the model. */
+    Job job = {&view, directory, templates};
+    GThread *thread = g_thread_try_new("pages", write_pages, &job, NULL);
+    gboolean written = listing_write(&view, directory, error) && listing_write(&steady, directory, error) &&
+                       write_exports(model, directory, error);
+    g_autoptr(GError) failure = thread ? g_thread_join(thread) : write_pages(&job);
     if (written && failure) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
