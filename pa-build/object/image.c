@@ -11,6 +11,7 @@
 enum { SECTION_SHIFT = 32 };
 
 struct ObjectImage {
+    char *path;
     int descriptor;
     Elf *elf;
     const Elf64_Sym *symbols;
@@ -87,6 +88,7 @@ ObjectImage *image_open(const char *path, GError **error)
     }
     elf_version(EV_CURRENT);
     g_autoptr(ObjectImage) image = g_new0(ObjectImage, 1);
+    image->path = g_strdup(path);
     image->descriptor = descriptor;
     image->elf = elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
     const Elf64_Ehdr *header = image->elf ? elf64_getehdr(image->elf) : NULL;
@@ -103,12 +105,18 @@ void image_free(ObjectImage *image)
 {
     elf_end(image->elf);
     close(image->descriptor);
+    g_free(image->path);
     g_free(image);
 }
 
 Elf *image_elf(const ObjectImage *image)
 {
     return image->elf;
+}
+
+const char *image_path(const ObjectImage *image)
+{
+    return image->path;
 }
 
 void image_find_numbered(const ObjectImage *image, const char *prefix, guint64 *addresses, guint count)

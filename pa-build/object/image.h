@@ -13,6 +13,7 @@ void image_free(ObjectImage *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObjectImage, image_free)
 
 Elf *image_elf(const ObjectImage *image);
+const char *image_path(const ObjectImage *image);
 
 /* For each symbol named PREFIX followed by a number below `count`, stores its address under that number. No
  * address is 0, and those of two sections are far apart. */

@@ -1,5 +1,7 @@
 #include "object/origins.h"
 
+#include "object/split.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
@@ -145,12 +147,13 @@ GPtrArray *origins_find(const ObjectImage *image, Paths *paths, GArray *queries)
     Dwarf *dwarf = dwarf_begin_elf(image_elf(image), DWARF_C_READ, NULL);
     Dwarf_Die unit, split;
     uint8_t type;
-    for (Dwarf_CU *at = NULL; dwarf && dwarf_get_units(dwarf, at, &at, NULL, &type, &unit, &split) == 0;) {
+    for (Dwarf_CU *at = NULL; dwarf && dwarf_get_units(dwarf, at, &at, NULL, &type, &unit, NULL) == 0;) {
         if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
             dwarf_getsrcfiles(&unit, &search.files, NULL))
             continue;
         find_lines(&search, &unit);
-        find_scopes(&search, type == DW_UT_skeleton && split.cu ? &split : &unit);
+        find_scopes(&search,
+                    type == DW_UT_skeleton && split_find_unit(image, &unit, &split) ? &split : &unit);
     }
     dwarf_end(dwarf);
     return search.scopes;

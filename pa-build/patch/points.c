@@ -260,7 +260,7 @@ static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
     } else if (edge->kind == CODE_EDGE_FALLS) {
         point.kind = POINT_AFTER;
         point.line = layout_line_after(function, last);
-    } else if (edge->kind == CODE_EDGE_INDIRECT || last->is.flow == X86_JUMPS) {
+    } else if (last && (edge->kind == CODE_EDGE_INDIRECT || last->is.flow == X86_JUMPS)) {
         point.kind = POINT_ON_DEPARTURE;
         point.live = scheme->liveness->before[last - CODE_INSN(function, 0)];
     }
