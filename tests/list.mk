@@ -2,6 +2,8 @@
 e2e_tests += tests/e2e/harness.sh
 unit_tests += tests/unit/text
 unit_tests += tests/unit/flow
+unit_tests += tests/unit/insn
+e2e_tests += tests/e2e/bodies.sh
 unit_tests += tests/unit/annotate
 unit_tests += tests/unit/chart
 unit_tests += tests/unit/findings

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# What the probes leave as it was, and what they can see, whatever the debug options.
+source "$(dirname "$0")/../harness/e2e.sh"
+
+# Prints each run of instructions from the target of a backward branch to that branch, with no branch between.
+innermost_bodies() {
+    objdump -d --no-show-raw-insn "$1" | awk -F'\t' '
+        NF < 2 { next }
+        { address = $1; gsub(/[ :]/, "", address); split($2, word, / +/) }
+        word[1] !~ /^(j|call|ret)/ { at[address] = ++count; sub(/ *#.*/, "", $2); text[count] = $2; next }
+        word[1] ~ /^j/ && word[1] != "jmp" && word[2] in at {
+            for (i = at[word[2]]; i <= count; i++) print text[i]
+            print word[1]
+        }
+        { split("", at) }'
+}
+
+test_a_counted_inner_loop_keeps_its_body() {
+    local compile
+    for compile in 'gcc -O3 matmul.c' 'gcc -O2 spmv.c' 'clang -O3 vector.c' 'gfortran -O3 split.f90'; do
+        # shellcheck disable=SC2086 # the words of a command
+        $compile -c -o plain.o && pa-build $compile -c -o probed.o
+        innermost_bodies plain.o >plain.txt
+        holds "$(wc -l <plain.txt) > 8" "$compile: instructions in loops"
+        same "$(innermost_bodies probed.o)" "$(cat plain.txt)" "$compile"
+    done
+}
+
+test_a_lent_register_comes_back() {
+    needs_cpu avx2
+    RUN='./probed 3' profile gcc -O3 -march=x86-64-v3 spmv.c
+    objdump -d probed | sed -n '/<multiply>:/,/^$/p' >multiply.txt
+    contains multiply.txt '%r15,-0x80(%rsp)'
+    gcc -O3 -march=x86-64-v3 spmv.c -o plain
+    same "$(cat probed.out)" "$(./plain 3)"
+    same "$(rows parts.csv function=multiply | counts)" "$((3 + 60000)) $((60000 + 390000))"
+}
+
+test_split_debug_information_gives_the_same_parts() {
+    local compiler whole
+    printf '%s\n' '#include <algorithm>' 'int cells[999];' \
+        'int main(int count, char **) {' \
+        '    for (int i = 0; i < 998 + count; i++) cells[i] = std::min(i * 7 % 31, count + 20);' \
+        '    return *std::max_element(cells, cells + 998 + count) + *std::max_element(cells, cells + 99 * count) - 42;' \
+        '}' >twice.cpp
+    for compiler in g++ 'g++ -gdwarf-4' clang++; do
+        # shellcheck disable=SC2086 # the words of a command
+        profile $compiler -O2 -g twice.cpp
+        whole=$(rows loops.csv | cells file first_line iterations marks | sort)
+        # shellcheck disable=SC2086
+        profile $compiler -O2 -g -gsplit-dwarf twice.cpp
+        same "$(rows loops.csv | cells file first_line iterations marks | sort)" "$whole" "$compiler"
+    done
+}
+
+run_cases "$@"
