@@ -3,11 +3,13 @@ libbuild_a_SOURCES += \
 	pa-build/patch/counting.h \
 	pa-build/patch/patch.c \
 	pa-build/patch/patch.h \
-	pa-build/patch/scheme.c \
-	pa-build/patch/scheme.h \
 	pa-build/patch/points.c \
 	pa-build/patch/points.h \
 	pa-build/patch/redzone.c \
 	pa-build/patch/redzone.h \
+	pa-build/patch/scheme.c \
+	pa-build/patch/scheme.h \
+	pa-build/patch/spots.c \
+	pa-build/patch/spots.h \
 	pa-build/patch/tables.c \
 	pa-build/patch/tables.h

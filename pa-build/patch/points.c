@@ -2,10 +2,7 @@
 
 #include "code/callees.h"
 #include "patch/counting.h"
-
-#include <string.h>
-
-enum { FARTHEST_MOVE = 32 }; /* instructions */
+#include "patch/spots.h"
 
 static GArray *new_steps(void)
 {
@@ -21,25 +18,6 @@ static void add_step(GArray *steps, StepKind kind, gint region, guint amount)
 static gboolean is_function(const Scheme *scheme)
 {
     return SCHEME_REGION(scheme, 0)->part.kind == PA_PART_FUNCTION;
-}
-
-static gboolean is_endbr(const CodeInsn *insn)
-{
-    return insn->is.idle && strcmp(insn->is.mnemonic, "endbr64") == 0;
-}
-
-/* The linker rewrites the two instructions of a dynamic TLS access as one. */
-static gboolean is_glued_to_next(const CodeFunction *function, const CodeInsn *insn)
-{
-    TextSlice operands = TEXT_LINE(function->layout->text, insn->last_line)->arguments;
-    return !insn->opaque && (text_has(operands, "@tlsgd") || text_has(operands, "@tlsld") ||
-                             text_has(operands, "@TLSGD") || text_has(operands, "@TLSLD"));
-}
-
-static X86Set held_in(const Scheme *scheme, guint block)
-{
-    gint loop = scheme->function->loops->innermost[block];
-    return loop < 0 ? 0 : scheme->loops[loop].held;
 }
 
 /* Parts are left from the inside out, and entered from the outside in. */
@@ -62,29 +40,6 @@ static void add_point(Scheme *scheme, Point point)
     }
     g_array_sort_with_data(point.steps, compare_steps, scheme);
     g_array_append_val(scheme->points, point);
-}
-
-static Point point_before(const Scheme *scheme, guint index, PointKind kind, GArray *steps)
-{
-    const CodeInsn *insn = CODE_INSN(scheme->function, index);
-    return (Point){kind,
-                   insn->line,
-                   insn->fragment,
-                   NULL,
-                   scheme->liveness->before[index] | held_in(scheme, insn->block),
-                   scheme->regions->insns[index].region,
-                   steps};
-}
-
-/* An indirect jump must land on its endbr64, so probes stand behind that. */
-static Point point_on_arrival(const Scheme *scheme, guint index, PointKind kind, GArray *steps)
-{
-    Point point = point_before(scheme, index, kind, steps);
-    if (is_endbr(CODE_INSN(scheme->function, index))) {
-        point.line = CODE_INSN(scheme->function, index)->last_line + 1;
-        point.kind = kind == POINT_BEFORE ? POINT_AT_ENDBR : POINT_ON_ARRIVAL_AT_ENDBR;
-    }
-    return point;
 }
 
 /* Leaves the plain blocks and call parts of one side, and enters those of the other. */
@@ -188,58 +143,6 @@ static gint common_region(const Scheme *scheme, const CodeEdge *edge)
     return loop < 0 ? -1 : scheme->loops[loop].region;
 }
 
-/* What a probe before an instruction pays for saving the flags and a register. */
-static guint cost_before(const Scheme *scheme, guint index, const X86Part *part)
-{
-    const CodeInsn *insn = CODE_INSN(scheme->function, index);
-    X86Set live = scheme->liveness->before[index] | held_in(scheme, insn->block);
-    if (index && is_glued_to_next(scheme->function, insn - 1))
-        return G_MAXUINT;
-    return (live & X86_FLAGS ? 2 : 0) + (part->base.reg == X86_NONE && !(X86_GENERAL & ~live));
-}
-
-/* The nearest of the cheapest places in the same block. No call may come between. */
-static guint cheapest_near(const Scheme *scheme, guint index, const X86Part *part)
-{
-    const CodeFunction *function = scheme->function;
-    const CodeBlock *block = CODE_BLOCK(function, CODE_INSN(function, index)->block);
-    guint best = index, least = cost_before(scheme, index, part);
-    for (gint direction = -1; direction <= 1; direction += 2) {
-        for (guint i = index + (guint)direction;
-             least && i >= block->first && i < block->first + block->count; i += (guint)direction) {
-            if (CODE_INSN(function, direction < 0 ? i : i - 1)->is.flow == X86_CALLS ||
-                ABS((gint)(i - index)) > FARTHEST_MOVE)
-                break;
-            if (cost_before(scheme, i, part) < least) {
-                best = i;
-                least = cost_before(scheme, i, part);
-            }
-        }
-    }
-    return best;
-}
-
-/* An entry probe that keeps nothing for the exit can move up into the set-up code, where a register is free.
- */
-static void move_up(const Scheme *scheme, const CodeEdge *edge, Point *point)
-{
-    const CodeFunction *function = scheme->function;
-    const CodeInsn *last = layout_last_insn(function, edge->from);
-    const Step *step = PA_AT(point->steps, Step, 0);
-    if (point->steps->len != 1 || step->kind != STEP_ENTER || !last || last->opaque ||
-        last->is.flow != X86_GOES_ON || X86_GENERAL & ~point->live)
-        return;
-    const X86Part *part = &scheme->parts[step->region];
-    guint index = (guint)(last - CODE_INSN(function, 0));
-    if (part->exit != PA_EXIT_SUM || !part->base.slot || part->base.slot != part->outer.slot ||
-        !(part->counting == X86_BY_MEMORY || (part->counting == X86_BY_INDUCTION && part->knows_start)))
-        return;
-    index = cheapest_near(scheme, index, part);
-    if (cost_before(scheme, index, part) || scheme->borders[index] >= 0)
-        return;
-    *point = point_on_arrival(scheme, index, POINT_BEFORE, point->steps);
-}
-
 static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
 {
     const CodeFunction *function = scheme->function;
@@ -254,9 +157,9 @@ static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
         if (edge->kind == CODE_EDGE_THROWS || !to->count)
             g_array_set_size(steps, 0);
         else
-            point = point_on_arrival(scheme, to->first, POINT_ON_ARRIVAL, steps);
-    } else if (alone && (edge->kind != CODE_EDGE_FALLS || is_endbr(CODE_INSN(function, to->first)))) {
-        point = point_on_arrival(scheme, to->first, POINT_ON_ARRIVAL, steps);
+            point = spots_on_arrival(scheme, to->first, POINT_ON_ARRIVAL, steps);
+    } else if (alone && (edge->kind != CODE_EDGE_FALLS || spots_is_endbr(CODE_INSN(function, to->first)))) {
+        point = spots_on_arrival(scheme, to->first, POINT_ON_ARRIVAL, steps);
     } else if (edge->kind == CODE_EDGE_FALLS) {
         point.kind = POINT_AFTER;
         point.line = layout_line_after(function, last);
@@ -264,11 +167,11 @@ static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
         point.kind = POINT_ON_DEPARTURE;
         point.live = scheme->liveness->before[last - CODE_INSN(function, 0)];
     }
-    point.live |=
-        scheme->liveness->at_block[edge->to] | held_in(scheme, edge->from) | held_in(scheme, edge->to);
+    point.live |= scheme->liveness->at_block[edge->to] | spots_held_in(scheme, edge->from) |
+                  spots_held_in(scheme, edge->to);
     point.region = common_region(scheme, edge);
     if (point.kind == POINT_AFTER)
-        move_up(scheme, edge, &point);
+        spots_move_up(scheme, edge, &point);
     add_point(scheme, point);
 }
 
@@ -307,7 +210,7 @@ static void find_at_end(Scheme *scheme, guint index)
 {
     const CodeInsn *insn = CODE_INSN(scheme->function, index);
     gboolean returns = insn->is.flow == X86_RETURNS || points_needs_return(scheme, index);
-    Point point = point_before(scheme, index, POINT_ON_DEPARTURE, new_steps());
+    Point point = spots_before(scheme, index, POINT_ON_DEPARTURE, new_steps());
     cross_borders(scheme, point.steps, scheme->borders[index], -1);
     /* A call would overwrite a target that is kept in the red zone. */
     gboolean below = insn->is.address.base == X86_RSP && insn->is.address.displacement < 0;
@@ -333,14 +236,14 @@ static void find_in_block(Scheme *scheme, guint block)
         add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
     if (scheme->ticks[block] && scheme->loops[scheme->ticks[block] - 1].region >= 0)
         add_step(steps, STEP_TRIP, scheme->loops[scheme->ticks[block] - 1].region, 1);
-    add_point(scheme, point_on_arrival(scheme, found->first, POINT_BEFORE, steps));
+    add_point(scheme, spots_on_arrival(scheme, found->first, POINT_BEFORE, steps));
     guint last = found->first + found->count - 1;
     for (guint i = found->first; i < last; i++) {
         if (scheme->borders[i] == scheme->borders[i + 1] && !callees_returns_twice(CODE_INSN(function, i)))
             continue;
         steps = new_steps();
         cross_after(scheme, steps, i, scheme->borders[i + 1]);
-        add_point(scheme, point_on_arrival(scheme, i + 1, POINT_ON_ARRIVAL, steps));
+        add_point(scheme, spots_on_arrival(scheme, i + 1, POINT_ON_ARRIVAL, steps));
     }
     const CodeInsn *end = CODE_INSN(function, last);
     if (end->is.flow == X86_RETURNS || (end->tail_call && end->is.flow != X86_BRANCHES))
@@ -367,7 +270,7 @@ static void find_at_marks(Scheme *scheme, guint index)
         GArray *steps = new_steps();
         add_step(steps, i ? STEP_TRIP : STEP_ENTER, (gint)index, end - i);
         add_point(scheme,
-                  point_on_arrival(scheme, cheapest_near(scheme, marks[i], part), POINT_BEFORE, steps));
+                  spots_on_arrival(scheme, spots_cheapest_near(scheme, marks[i], part), POINT_BEFORE, steps));
         if (!i)
             region->part.bias = end;
     }
@@ -380,7 +283,7 @@ static void adjust_borders(Scheme *scheme)
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
         gint border = scheme->borders[i];
-        if (i && is_glued_to_next(function, insn - 1))
+        if (i && spots_is_glued_to_next(function, insn - 1))
             scheme->borders[i] = scheme->borders[i - 1];
         else if (insn->tail_call && border >= 0 && SCHEME_REGION(scheme, border)->part.kind == PA_PART_CALL &&
                  (insn->is.flow == X86_BRANCHES || !layout_is_frameless(function, insn->line)))
