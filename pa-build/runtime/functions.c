@@ -5,7 +5,7 @@
 #include "runtime/module.h"
 #include "runtime/process.h"
 
-enum { BUCKETS = 4096, GRANULE = 1024, BLOCK = 1 << 20, MAX_SLOTS = PA_RECORDS_SIZE / PA_RECORD_SIZE };
+enum { BUCKETS = 4096, GRANULE = 512, BLOCK = 1 << 20, MAX_SLOTS = PA_RECORDS_SIZE / PA_RECORD_SIZE };
 
 typedef struct Function {
     PaKnownFunction known;
@@ -18,13 +18,13 @@ typedef struct Function {
 typedef struct {
     const Function *function;
     uint64_t module;
-    uintptr_t start;
-    uint32_t size, span_count;
+    uint32_t span_count;
     PaSpan spans[];
 } Fragment;
 
 /* Lists a fragment under one granule of the addresses that it covers. */
 typedef struct Cover {
+    uintptr_t start, size; /* the fragment's, so that a search touches little memory */
     const Fragment *fragment;
     struct Cover *next;
 } Cover;
@@ -60,14 +60,15 @@ static void add_fragment(const Function *function, const PaFragment *from)
         return;
     fragment->function = function;
     fragment->module = function->module;
-    fragment->start = (uintptr_t)pa_functions_follow(&from->start);
-    fragment->size = from->size;
     fragment->span_count = from->span_count;
     pa_sys_copy(fragment->spans, pa_functions_follow(&from->spans), from->span_count * sizeof(PaSpan));
-    for (uintptr_t at = fragment->start / GRANULE; at <= (fragment->start + from->size - 1) / GRANULE; at++) {
+    uintptr_t start = (uintptr_t)pa_functions_follow(&from->start);
+    for (uintptr_t at = start / GRANULE; at <= (start + from->size - 1) / GRANULE; at++) {
         Cover *cover = allocate(sizeof *cover);
         if (!cover)
             return;
+        cover->start = start;
+        cover->size = from->size;
         cover->fragment = fragment;
         cover->next = functions.by_address[at % BUCKETS];
         __atomic_store_n(&functions.by_address[at % BUCKETS], cover, __ATOMIC_RELEASE);
@@ -176,13 +177,12 @@ void pa_functions_locate(uintptr_t address, PaPlace *place)
     const Cover *cover =
         __atomic_load_n(&functions.by_address[address / GRANULE % BUCKETS], __ATOMIC_ACQUIRE);
     for (; cover; cover = cover->next) {
-        const Fragment *fragment = cover->fragment;
-        if (address - fragment->start >= fragment->size)
+        if (address - cover->start >= cover->size)
             continue;
         PaModule module;
         pa_module_find(address, &module);
-        if (module.identity == fragment->module) {
-            locate_in(fragment, address - fragment->start, place);
+        if (module.identity == cover->fragment->module) {
+            locate_in(cover->fragment, address - cover->start, place);
             return;
         }
     }

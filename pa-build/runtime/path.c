@@ -6,7 +6,7 @@
 #include "runtime/stack.h"
 #include "runtime/timing.h"
 
-enum { MAX_FRAMES = 64 };
+enum { MAX_FRAMES = 64, FRAMES_PER_SAMPLE = 4 };
 
 typedef struct {
     uint64_t low, high; /* the stack pointer, and the caller's; equal if that is not known */
@@ -133,7 +133,10 @@ PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
 {
     Path path;
     pa_timing_unwind_below(thread, cursor->registers[PA_DWARF_RSP] + 1);
-    read_path(thread, cursor, pa_timing_within_budget(thread) ? 0 : top_frame(thread), &path);
+    /* The frames beyond the innermost timed entry seldom hold news, so a deep stack is read less often. */
+    bool whole = thread->sampler.shallow == 0;
+    read_path(thread, cursor, whole ? 0 : top_frame(thread), &path);
+    thread->sampler.shallow = whole ? path.count / FRAMES_PER_SAMPLE : thread->sampler.shallow - 1;
     drop_replaced(thread, &path);
     adopt_one(thread, &path);
 

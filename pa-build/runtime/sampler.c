@@ -118,11 +118,12 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     }
     if (!pa_thread.state || pa_thread.aside)
         return;
-    if (pa_thread.busy || pa_pause_is_on()) {
+    uintptr_t stack = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+    if (pa_thread_is_busy(stack) || pa_pause_is_on()) {
         pa_thread_aside_in_handler(skip_sample, NULL);
         return;
     }
-    pa_thread.busy = ((ucontext_t *)context)->uc_mcontext.gregs[REG_RSP];
+    pa_thread.busy = stack;
     pa_thread_aside_in_handler(take_sample, context);
     pa_thread.busy = 0;
 }

@@ -268,6 +268,12 @@ void pa_thread_forget_all(void)
     pa_thread.frame = UINT64_MAX;
 }
 
+bool pa_thread_is_busy(uintptr_t stack)
+{
+    uintptr_t busy = pa_thread.busy;
+    return busy && (stack < busy || pa_thread.aside || pa_thread_on_other_stack(stack, busy));
+}
+
 bool pa_thread_on_other_stack(uintptr_t a, uintptr_t b)
 {
     stack_t stack = {NULL, 0, 0};

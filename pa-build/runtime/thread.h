@@ -59,6 +59,7 @@ typedef struct PaThreadState {
         uint64_t cpu_ns, wall_ns;
         long sleeps;
         unsigned epoch;
+        int shallow; /* samples until the whole stack is read again */
     } sampler;
     struct {
         int state;
@@ -116,6 +117,10 @@ void pa_thread_unlock(void);
 
 /* In the child of a fork: lets go of the parent's file. The next probe starts the thread anew. */
 void pa_thread_forget_all(void);
+
+/* Whether code with this stack pointer has interrupted the runtime. A handler that left it by longjmp has not
+ * cleared `busy`, which shows when the stack is no deeper than it was then. */
+bool pa_thread_is_busy(uintptr_t stack);
 
 /* Whether two stack addresses of the calling thread differ in being on its alternate signal stack. */
 bool pa_thread_on_other_stack(uintptr_t a, uintptr_t b);

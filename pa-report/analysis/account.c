@@ -16,8 +16,9 @@ enum { MAX_EVENTS = 64, ENTRY_CYCLES = 2, CALL_CYCLES = 12 };
 typedef struct {
     guint64 measured_trips;
     double samples;
-    guint64 drawn_ns[PA_METHOD_MODELLED + 1], given_ns[PA_METHOD_MODELLED + 1];
-    gint share; /* its latest element of PaAccount.shares, or -1 */
+    guint64 drawn_ns[PA_METHOD_MODELLED + 1]; /* by its untimed entries */
+    guint64 moved_ns[PA_METHOD_MODELLED + 1]; /* into and out of its self time */
+    gint share;                               /* its latest element of PaAccount.shares, or -1 */
 } Ledger;
 
 typedef struct {
@@ -180,17 +181,25 @@ static void add_totals(Books *books)
     g_array_set_size(books->touched, 0);
 }
 
+static void note_move(Books *books, gint from, gint to, const AccountPortion *portion)
+{
+    if (from >= 0 && from != to)
+        books->ledgers[from].moved_ns[portion->method] += portion->ns;
+    if (to >= 0 && from != to)
+        books->ledgers[to].moved_ns[portion->method] += portion->ns;
+}
+
 static void note_methods(Books *books, const AccountThread *view, const AccountPortion *portion)
 {
     gint part = PA_AT(books->account->contexts, PaContext, portion->context)->part;
-    gint holder = view->nodes[portion->holder].part;
     if (portion->method == PA_METHOD_TIMED || part < 0)
         return;
     books->ledgers[part].drawn_ns[portion->method] += portion->ns;
-    /* Time that stays in the holder's self time, such as that of a function's own loop, is still timed. */
-    const AccountOwners *owners = PA_AT(books->tree.owners, AccountOwners, portion->context);
-    if (holder >= 0 && owners->loop != holder && owners->function != holder)
-        books->ledgers[holder].given_ns[portion->method] += portion->ns;
+    const AccountOwners *from =
+        PA_AT(books->tree.owners, AccountOwners, view->nodes[portion->holder].context);
+    const AccountOwners *to = PA_AT(books->tree.owners, AccountOwners, portion->context);
+    note_move(books, from->loop, to->loop, portion);
+    note_move(books, from->function, to->function, portion);
 }
 
 static void add_times(Books *books, const AccountThread *view, double cycle_ns)
@@ -251,9 +260,12 @@ static void each_thread(Books *books, const PaRuns *runs,
     }
 }
 
-static PaMethod main_method(const guint64 *ns)
+/* A figure is modelled unless samples stand behind most of it. */
+static PaMethod weaker_method(const guint64 *estimated_ns, guint64 ns, guint64 samples)
 {
-    return ns[PA_METHOD_SAMPLED] > ns[PA_METHOD_MODELLED] ? PA_METHOD_SAMPLED : PA_METHOD_MODELLED;
+    gboolean sampled = estimated_ns[PA_METHOD_SAMPLED] > estimated_ns[PA_METHOD_MODELLED] ||
+                       (samples >= ACCOUNT_ENOUGH_SAMPLES && estimated_ns[PA_METHOD_MODELLED] < ns / 2);
+    return sampled ? PA_METHOD_SAMPLED : PA_METHOD_MODELLED;
 }
 
 static gboolean is_slight(const guint64 *estimated_ns, guint64 ns)
@@ -269,12 +281,10 @@ static void choose_methods(PaPartAccount *part, const Ledger *ledger)
                                    : (double)part->measured_entries >= NEARLY_ALL * (double)part->entries;
     part->total_method = covered && is_slight(ledger->drawn_ns, part->total_ns)
                              ? PA_METHOD_TIMED
-                             : main_method(ledger->drawn_ns);
-    if (part->total_method != PA_METHOD_TIMED || !is_slight(ledger->drawn_ns, part->self_ns))
-        part->self_method = main_method(ledger->drawn_ns);
-    else
-        part->self_method =
-            is_slight(ledger->given_ns, part->self_ns) ? PA_METHOD_TIMED : main_method(ledger->given_ns);
+                             : weaker_method(ledger->drawn_ns, part->total_ns, part->samples);
+    part->self_method = covered && is_slight(ledger->moved_ns, part->self_ns)
+                            ? PA_METHOD_TIMED
+                            : weaker_method(ledger->moved_ns, part->self_ns, part->samples);
 }
 
 static void finish_parts(const Books *books)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum {
-    RICH = 20,      /* a holder with this many samples is split by them */
+    RICH = 8,       /* a holder with this many samples is split by them */
     MAX_UNSEEN = 2, /* samples' worth of time that may go to parts which no sample hit */
 };
 
