@@ -39,6 +39,7 @@ libreport_a_SOURCES += \
 	pa-report/analysis/account_thread.c pa-report/analysis/account_thread.h \
 	pa-report/analysis/account_tree.c pa-report/analysis/account_tree.h \
 	pa-report/input/data.c pa-report/input/data.h \
+	pa-report/input/data_replay.c pa-report/input/data_replay.h \
 	pa-report/input/data_run.c pa-report/input/data_run.h \
 	pa-report/input/data_symbols.c pa-report/input/data_symbols.h \
 	pa-report/input/data_thread.c pa-report/input/data_thread.h

@@ -85,7 +85,7 @@ static void run(void (*work)(void *), void *argument)
 {
     uintptr_t busy = pa_thread.busy;
     int error = errno;
-    pa_thread.busy = busy ? busy : (uintptr_t)__builtin_frame_address(0);
+    pa_thread.busy = busy ? busy : (uintptr_t)__builtin_dwarf_cfa();
     if (!*pa_process.same_process)
         forget_parent();
     pa_thread_aside(work, argument);

@@ -82,7 +82,7 @@ static void toggle(void *argument)
 void pa_measure(int on)
 {
     bool nested = false, pausing = !on;
-    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_frame_address(0), &nested);
+    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_dwarf_cfa(), &nested);
     if (!thread)
         return;
     pa_thread_aside(toggle, &pausing);

@@ -154,7 +154,7 @@ unsigned pa_scope_open(const char *name, ptrdiff_t length, const void *frame)
     bool nested = false, timed = false;
     const uintptr_t *own_frame = __builtin_frame_address(0);
     read_name(&opening.name, name, length);
-    PaThreadState *thread = opening.thread = pa_visit_begin((uintptr_t)own_frame, &nested);
+    PaThreadState *thread = opening.thread = pa_visit_begin((uintptr_t)(own_frame + 2), &nested);
     if (!thread)
         return 0;
     opening.slot = -1;
@@ -176,7 +176,7 @@ unsigned pa_scope_open(const char *name, ptrdiff_t length, const void *frame)
 void pa_scope_close(unsigned token, const void *frame)
 {
     bool nested = false;
-    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_frame_address(0), &nested);
+    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_dwarf_cfa(), &nested);
     if (thread && !nested)
         pa_timing_close_scope(thread, token - 1, (uintptr_t)frame);
     if (thread)
@@ -197,7 +197,7 @@ void pa_scope_close_named(const char *name, ptrdiff_t length)
     Name scope;
     bool nested = false;
     read_name(&scope, name, length);
-    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_frame_address(0), &nested);
+    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_dwarf_cfa(), &nested);
     if (!thread)
         return;
     long slot = pa_functions_find_scope(scope.id);
@@ -216,7 +216,7 @@ void pa_scope_switch(const char *group, ptrdiff_t length, int on)
     bool nested = false;
     change.on = on;
     read_name(&change.name, group, length);
-    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_frame_address(0), &nested);
+    PaThreadState *thread = pa_visit_begin((uintptr_t)__builtin_dwarf_cfa(), &nested);
     if (!thread)
         return;
     pa_thread_aside(set_group, &change);

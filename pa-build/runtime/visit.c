@@ -9,11 +9,7 @@ enum { CHORE_TICKS = 1 << 26 };
 
 PaThreadState *pa_visit_begin(uintptr_t stack, bool *nested)
 {
-    /* A handler that left the runtime by longjmp has not cleared `busy`. That shows when the stack is no
-     * deeper than it was then. */
-    uintptr_t outer = pa_thread.busy;
-    if (outer && stack >= outer && !pa_thread.aside && !pa_thread_on_other_stack(stack, outer))
-        outer = 0;
+    uintptr_t outer = pa_thread_is_busy(stack) ? pa_thread.busy : 0;
     pa_thread.busy = outer ? outer : stack;
     pa_sys_order();
     *nested = outer;

@@ -1,5 +1,6 @@
 /* The accounting rules, on runs that are made up. */
 #include "analysis/account.h"
+#include "input/data_replay.h"
 #include "tests/harness/unit.h"
 
 #define MS G_GUINT64_CONSTANT(1000000)
@@ -226,6 +227,22 @@ static void time_outside_is_named(void)
     close_scene(&scene, 1000 * MS);
 }
 
+static void a_timeline_alone_gives_counts_and_times(void)
+{
+    Scene scene = open_scene(20 * MS);
+    add_untimed(&scene, 0, INNER, 1000);
+    const PaSlice slices[] = {
+        {CALLER, MS, 10 * MS}, {CALLEE, MS, 2 * MS}, {CALLEE, 5 * MS, 3 * MS}, {CALLEE, 11 * MS, 4 * MS}};
+    g_array_append_vals(scene.thread->slices, slices, G_N_ELEMENTS(slices));
+    data_replay(PA_AT(scene.runs->processes, PaProcess, 0));
+    CU_ASSERT_EQUAL(part_of(&scene, CALLER)->self_ns, 5 * MS);
+    CU_ASSERT_EQUAL(part_of(&scene, CALLER)->total_ns, 10 * MS);
+    CU_ASSERT_EQUAL(part_of(&scene, CALLEE)->self_ns, 9 * MS);
+    CU_ASSERT_EQUAL(part_of(&scene, CALLEE)->entries, 3);
+    CU_ASSERT_EQUAL(part_of(&scene, INNER)->self_method, PA_METHOD_NONE);
+    close_scene(&scene, 20 * MS);
+}
+
 /* An archive may hold any numbers, indexes included. */
 static void random_records_still_add_up(void)
 {
@@ -255,4 +272,4 @@ UNIT_TESTS(UNIT_TEST(samples_split_a_long_holder), UNIT_TEST(sleep_stays_with_th
            UNIT_TEST(a_short_thread_takes_the_rate_that_a_long_one_sampled),
            UNIT_TEST(twins_share_samples_by_trips_inside_their_untimed_parent),
            UNIT_TEST(recursion_and_groups_count_once), UNIT_TEST(time_outside_is_named),
-           UNIT_TEST(random_records_still_add_up));
+           UNIT_TEST(a_timeline_alone_gives_counts_and_times), UNIT_TEST(random_records_still_add_up));
