@@ -24,10 +24,11 @@ static struct {
 
 void pa_folder_warn(const char *message, const char *detail)
 {
-    char line[PATH_MAX + 256];
+    /* Short enough for any thread's stack. */
+    char line[1024];
     line[0] = '\0';
     pa_text_append(line, sizeof line - 1, "pa-profiling: ");
-    pa_text_append(line, sizeof line - 1, message);
+    pa_text_append(line, sizeof line - 256, message);
     pa_text_append(line, sizeof line - 1, detail ? ": " : "");
     pa_text_append(line, sizeof line - 1, detail ? detail : "");
     pa_text_append(line, sizeof line, "\n");

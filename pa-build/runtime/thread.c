@@ -35,6 +35,7 @@ static struct {
     PaThreadState *all, *ended;
     unsigned opened;
     Save save;
+    bool warned;
 } threads;
 
 void pa_thread_lock(void)
@@ -146,6 +147,8 @@ bool pa_thread_aside(void (*work)(void *), void *argument)
     } else {
         pa_thread.refused = true;
         pa_process_lose(PA_LOSS_MEMORY);
+        if (!__atomic_exchange_n(&threads.warned, true, __ATOMIC_RELAXED))
+            pa_folder_warn("a thread is not measured", "there is no address space for it");
     }
     PA_SYS(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
     return !pa_thread.refused;

@@ -21,6 +21,7 @@ typedef struct {
     gint first, last; /* claims, or -1 */
     double expected_ns;
     double own_samples, own_sampled_ns;
+    double other_samples, other_sampled_ns;
 } Holder;
 
 /* A sighting, with the count that it is of. */
@@ -88,6 +89,8 @@ static void claim_by_samples(Split *split)
         Claim claim = {.context = hit->context,
                        .samples = hit->share * (double)hit->sample->samples,
                        .sampled_ns = hit->share * (double)hit->sample->ns};
+        split->holders[hit->holder].other_samples += hit->own ? 0 : claim.samples;
+        split->holders[hit->holder].other_sampled_ns += hit->own ? 0 : claim.sampled_ns;
         if (hit->own) {
             split->holders[hit->holder].own_samples += claim.samples;
             split->holders[hit->holder].own_sampled_ns += claim.sampled_ns;
@@ -224,22 +227,28 @@ static void split_by_samples(Split *split, gint index, guint64 *left)
     }
 }
 
-/* All claims shrink alike if the holder has too little. Where nothing else can have run, the modelled ones
- * also grow to what it has. */
+/* All claims shrink alike if the holder has too little. The modelled ones grow to what it has where nothing
+ * else can have run, and elsewhere to what its few samples prove: all but one of those outside its own code.
+ */
 static void split_by_counts(Split *split, gint index, guint64 *left)
 {
     const AccountNode *node = &split->view->nodes[index];
     const Holder *holder = &split->holders[index];
-    double ns = (double)node->ns, modelled_ns = own_expected_ns(split, node);
-    double all_ns = holder->expected_ns + modelled_ns;
+    double ns = (double)node->ns, own_ns = own_expected_ns(split, node), modelled_ns = 0;
+    double all_ns = holder->expected_ns + own_ns, spare_ns = ns - all_ns;
     for (const Claim *claim = claim_at(split, holder->first); claim; claim = claim_at(split, claim->next))
         modelled_ns += claim->method == PA_METHOD_MODELLED ? claim->expected_ns : 0;
+    if (may_call(split, node)) {
+        double proven_ns = holder->other_sampled_ns * (1 - 1 / MAX(holder->other_samples, 1));
+        spare_ns = MIN(spare_ns, proven_ns - holder->expected_ns);
+    } else {
+        modelled_ns += own_ns;
+    }
     double scale = all_ns > ns ? ns / all_ns : 1;
-    double growth =
-        all_ns < ns && modelled_ns > 0 && !may_call(split, node) ? 1 + (ns - all_ns) / modelled_ns : 1;
+    double growth = spare_ns > 0 && modelled_ns > 0 ? 1 + spare_ns / modelled_ns : 1;
     for (const Claim *claim = claim_at(split, holder->first); claim; claim = claim_at(split, claim->next))
         give(split, index, claim,
-             claim->expected_ns * scale * (claim->method == PA_METHOD_MODELLED ? growth : 1), left);
+             claim->expected_ns * (claim->method == PA_METHOD_MODELLED ? scale * growth : scale), left);
 }
 
 /* A look may have met a short part during one of its few timed entries. What it stands for then happened in

@@ -136,6 +136,21 @@ test_an_unusable_folder_costs_one_line() {
     done
 }
 
+test_a_thread_with_no_address_space_runs_on() {
+    build lives.c gcc
+    exits 0 bash -c 'ulimit -v 70000; ./probed children'
+    same "$(< stdout)" "202 5924"
+    contains stderr "a thread is not measured"
+}
+
+test_a_set_uid_program_ignores_the_variables() {
+    build lives.c gcc -static
+    { chgrp 65534 probed && chmod g+s probed; } 2> /dev/null || skip "cannot make a set-gid program"
+    findmnt -no OPTIONS -T . | grep -q nosuid && skip "this file system ignores set-gid"
+    PA_DATA_DIR=asked ./probed > probed.out
+    [[ ! -e asked && -d pa-data ]] || fail "it wrote to $(echo ./*/)"
+}
+
 test_a_link_in_the_folder_is_not_followed() {
     local map
     build lives.c gcc

@@ -164,6 +164,15 @@ static void the_table_serves_where_samples_are_few(void)
     close_scene(&scene, 10 * MS);
 }
 
+static void a_few_samples_raise_a_model_that_is_too_low(void)
+{
+    Scene scene = open_scene(0);
+    gint caller = add_timed(&scene, 0, CALLER, 10, 17 * MS);
+    add_samples(&scene, caller, add_untimed(&scene, caller, CALLEE, MS), 4);
+    CU_ASSERT(is_near(part_of(&scene, CALLEE)->self_ns, 12));
+    close_scene(&scene, 17 * MS);
+}
+
 static void a_model_gets_no_more_than_the_holder_has(void)
 {
     Scene scene = open_scene(0);
@@ -267,6 +276,7 @@ static void random_records_still_add_up(void)
 
 UNIT_TESTS(UNIT_TEST(samples_split_a_long_holder), UNIT_TEST(sleep_stays_with_the_holder),
            UNIT_TEST(the_table_serves_where_samples_are_few),
+           UNIT_TEST(a_few_samples_raise_a_model_that_is_too_low),
            UNIT_TEST(a_model_gets_no_more_than_the_holder_has),
            UNIT_TEST(a_nest_with_no_calls_is_shared_out_whole),
            UNIT_TEST(a_short_thread_takes_the_rate_that_a_long_one_sampled),
