@@ -62,9 +62,12 @@ static Words *run_plan(const Options *options, const Words *expanded, GError **e
         clang_run(session, options, expanded, plan, error);
         return NULL;
     }
-    Words *command = words_copy(options->command);
+    g_autoptr(Words) command = words_copy(options->command);
     gcc_hook(command, plan);
-    return command;
+    if (!words_find(expanded, LIST("-v", "--verbose")))
+        return g_steal_pointer(&command);
+    gcc_run_verbose(session, command, error);
+    return NULL;
 }
 
 gboolean driver_run(const Options *options, GError **error)

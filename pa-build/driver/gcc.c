@@ -6,6 +6,7 @@
 #include "driver/reach.h"
 #include "remarks/remarks.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define VERSION_VARIABLE "PA_BUILD_GCC_VERSION"
@@ -77,6 +78,21 @@ void gcc_hook(Words *command, const Plan *plan)
     g_setenv(WRAPPER_VARIABLE, own ? own : "", TRUE);
     g_setenv(VERSION_VARIABLE, plan->version, TRUE);
     add_wrapper(command);
+}
+
+gboolean gcc_run_verbose(Session *session, const Words *command, GError **error)
+{
+    SessionStreams streams = {.errors = session_file(session, ".messages")};
+    gboolean done = session_run(session, command, &streams, error);
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(streams.errors, &text, NULL, NULL))
+        return done;
+    g_autofree char *wrapper =
+        g_strdelimit(g_strconcat(WORD(command, command->len - 1), " ", NULL), ",", ' ');
+    g_autoptr(GString) messages = g_string_new(text);
+    g_string_replace(messages, wrapper, "", 0);
+    (void)fputs(messages->str, stderr);
+    return done;
 }
 
 /* The link-time optimizer calls the driver again with these options, among which GCC does not list -wrapper.

@@ -12,6 +12,10 @@ gboolean gcc_has_work(const Plan *plan);
 /* Changes the command so that the driver calls pa-build --step. */
 void gcc_hook(Words *command, const Plan *plan);
 
+/* Runs a hooked command that has -v, and takes pa-build out of the steps that it shows: CMake learns of the
+ * compiler's libraries from the line that starts with the linker. */
+gboolean gcc_run_verbose(Session *session, const Words *command, GError **error);
+
 /* Runs the step in options->command. */
 gboolean gcc_run_step(const Options *options, GError **error);
 

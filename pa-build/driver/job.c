@@ -176,6 +176,11 @@ void job_read_remarks(Job *job, const char *path)
         add_fault(job, "the compiler's remarks are missing", error->message);
 }
 
+void job_lose_remarks(Job *job)
+{
+    add_fault(job, "the compiler's remarks are missing", "it crashed when asked for them");
+}
+
 gboolean job_assemble(Job *job, const char *input, const char *output, GError **error)
 {
     g_autoptr(Words) command = words_copy(job->assembler);
@@ -224,8 +229,9 @@ const char *job_probe(Job *job, const char *assembly, GError **error)
     g_autoptr(GError) fault = NULL;
     if (!unit.scratch)
         return NULL;
+    static const char mark[] = JOB_IN_SECTION(""); /* a unit without loops has no map */
     if (session_call(job->session, probe_unit, &unit, &fault))
-        return unit.output;
+        return session_write(unit.output, mark, strlen(mark), TRUE, error) ? unit.output : NULL;
     if (fault->domain == SESSION_CHILD_ERROR)
         (void)fprintf(stderr, "pa-build: warning: %s has no probes: %s\n", job_name(job), fault->message);
     add_fault(job, "compiled without probes", fault->message);

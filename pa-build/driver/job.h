@@ -7,6 +7,10 @@
 #include "driver/plan.h"
 #include "outline/outline.h"
 
+/* A section that the linker leaves out. Even empty, it tells a link that pa-build has seen the object. */
+#define JOB_SECTION ".pa_parcel"
+#define JOB_IN_SECTION(lines) "\n\t.pushsection " JOB_SECTION ",\"e\",@progbits\n" lines "\t.popsection\n"
+
 typedef struct {
     Session *session;
     const Options *options;
@@ -44,6 +48,9 @@ const char *job_find_refusal(const Job *job, const Words *command);
  */
 void job_read_outline(Job *job, const char *path);
 void job_read_remarks(Job *job, const char *path);
+
+/* Notes that the compiler crashed when it was asked for remarks, and did not without. */
+void job_lose_remarks(Job *job);
 
 gboolean job_assemble(Job *job, const char *input, const char *output, GError **error);
 

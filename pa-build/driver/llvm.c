@@ -118,49 +118,62 @@ static void read_outline(Compile *compile)
 static gboolean run_with_remarks(Compile *compile, const Words *step, GError **error)
 {
     g_autoptr(Words) ours = words_copy(step);
+    if (!compile->repeatable) {
+        map_add_note(compile->job->map, "",
+                     "the compiler's remarks are missing: the source can be read only once");
+        return run(compile, step, FALSE, error);
+    }
     if (words_find(step, LIST(OWN_RECORDS))) {
-        if (!compile->repeatable)
-            return run(compile, step, FALSE, error);
         if (!compile->spoken && !run(compile, compile->original, FALSE, error))
             return FALSE;
         compile->spoken = TRUE;
     }
     if (compile->spoken)
         words_remove(ours, LIST(SIDE_OUTPUTS));
-    words_insert(ours, 2,
+
+    /* With a record, the vectorizer analyses loops that it has given up on, and crashes on some. */
+    g_autoptr(Words) recording = words_copy(ours);
+    words_insert(recording, 2,
                  LIST("-opt-record-file", compile->remarks, "-opt-record-passes", REMARKS_LLVM_PASSES));
+    gboolean crashed = FALSE;
+    gboolean done =
+        session_try(compile->job->session, recording, compile->input, compile->spoken, &crashed, error);
+    if (!crashed)
+        return done;
+    session_remove_output(compile->remarks);
+    job_lose_remarks(compile->job);
     return run(compile, ours, FALSE, error);
 }
 
-static gboolean make_bitcode(Compile *compile, const char *refusal, GError **error)
+static gboolean refuse(const Compile *compile, const char *reason, GError **error)
 {
-    g_autoptr(GString) parcel = NULL;
-    if (refusal) {
-        if (!run(compile, compile->original, FALSE, error))
-            return FALSE;
-        parcel = parcel_pack_refusal(compile->job, refusal);
-    } else {
-        start_outline_early(compile);
-        if (!run_with_remarks(compile, compile->step, error))
-            return FALSE;
-        read_outline(compile);
-        parcel = parcel_pack(compile->job, compile->remarks);
-    }
+    g_autoptr(GString) parcel = parcel_pack_refusal(compile->job, reason);
+    if (!run(compile, compile->original, FALSE, error))
+        return FALSE;
+    if (words_find(compile->original, LIST("-emit-llvm-bc")))
+        return parcel_add_to_bitcode(parcel, compile->output, error);
+    if (words_find(compile->original, LIST("-S")))
+        return parcel_add_to_assembly(parcel, compile->output, error);
+    return parcel_add_to_object(parcel, compile->output, error);
+}
+
+static gboolean make_bitcode(Compile *compile, GError **error)
+{
+    start_outline_early(compile);
+    if (!run_with_remarks(compile, compile->step, error))
+        return FALSE;
+    read_outline(compile);
+    g_autoptr(GString) parcel = parcel_pack(compile->job, compile->remarks);
     return parcel_add_to_bitcode(parcel, compile->output, error);
 }
 
-static const char *make_assembly(Compile *compile, const char *refusal, GError **error)
+static const char *make_assembly(Compile *compile, GError **error)
 {
     Job *job = compile->job;
     const char *assembly = session_file(job->session, ".s");
-    g_autoptr(Words) step = words_copy(refusal ? compile->original : compile->step);
+    g_autoptr(Words) step = words_copy(compile->step);
     set_action(step, "-S", assembly);
     words_remove(step, LIST("-split-dwarf-output "));
-    if (refusal) {
-        g_autoptr(GString) parcel = parcel_pack_refusal(job, refusal);
-        return run(compile, step, FALSE, error) && parcel_add_to_assembly(parcel, assembly, error) ? assembly
-                                                                                                   : NULL;
-    }
     if (!llvm_is_flang(step))
         words_insert(step, 2, LIST("-fno-verbose-asm"));
     if (reach_has_file(job, job->map->source))
@@ -239,20 +252,22 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
         .outline = session_file(job->session, ".ll"),
         .remarks = session_file(job->session, ".yaml"),
     };
+    if (refusal)
+        return refuse(&compile, refusal, error);
     if (words_match(compile.source, LIST("-", "/dev/stdin")) &&
         !(compile.input = session_keep_input(job->session, error)))
         return FALSE;
     compile.repeatable = compile.input || g_file_test(compile.source, G_FILE_TEST_IS_REGULAR);
     if (words_find(step, LIST("-emit-llvm-bc")))
-        return make_bitcode(&compile, refusal, error);
-    if (!refusal && may_do_without_probes(&compile)) {
+        return make_bitcode(&compile, error);
+    if (may_do_without_probes(&compile)) {
         gboolean enough = FALSE;
         if (!try_without_probes(&compile, &enough, error))
             return FALSE;
         if (enough)
             return TRUE;
     }
-    const char *assembly = make_assembly(&compile, refusal, error);
+    const char *assembly = make_assembly(&compile, error);
     if (!assembly)
         return FALSE;
     return words_find(step, LIST("-S")) ? session_copy(assembly, compile.output, error)

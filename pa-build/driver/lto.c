@@ -103,24 +103,44 @@ static gboolean is_lld(const Words *link)
     return real && strstr(strrchr(real, '/'), "lld");
 }
 
-/* Runs the first link. Returns the assembly files. */
-static Words *emit_assembly(Session *session, const Words *link, const Inputs *inputs, const char *remarks,
-                            GError **error)
+/* Reads the remarks too, unless asking for them crashes the optimizer. */
+static gboolean run_with_remarks(Job *job, const Words *link, GError **error)
 {
+    const char *folder = session_subfolder(job->session, error);
+    if (!folder)
+        return FALSE;
+    g_autofree char *record = g_build_filename(folder, STEM, NULL);
+    g_autoptr(Words) recording = words_copy(link);
+    words_add_joined(recording, "-plugin-opt=opt-remarks-passes=", REMARKS_LLVM_PASSES);
+    words_add_joined(recording, "-plugin-opt=opt-remarks-filename=", record);
+    gboolean crashed = FALSE;
+    if (!session_try(job->session, recording, NULL, FALSE, &crashed, error)) {
+        if (crashed)
+            job_lose_remarks(job);
+        return crashed && session_run(job->session, link, NULL, error);
+    }
+    g_autoptr(Words) records = words_new(NULL);
+    list_files(records, folder);
+    for (guint i = 0; i < records->len; i++)
+        job_read_remarks(job, WORD(records, i));
+    return TRUE;
+}
+
+/* Runs the first link. Returns the assembly files. */
+static Words *emit_assembly(Job *job, const Words *link, const Inputs *inputs, GError **error)
+{
+    Session *session = job->session;
     const char *code = session_subfolder(session, error);
     g_autoptr(Words) folders = words_new(LIST(code));
     g_autoptr(Words) first = words_copy(link);
     if (!code || (is_lld(link) && !lodge_inputs(session, first, inputs, folders, error)))
         return NULL;
     g_autofree char *output = g_build_filename(code, STEM, NULL);
-    g_autofree char *record = g_build_filename(remarks, STEM, NULL);
     words_remove(
         first, LIST(CACHES, OWN_RECORDS, "-plugin-opt=save-temps", "--save-temps", "-plugin-opt=dwo_dir=*"));
     words_set_value(first, "-o", output);
     words_add(first, LIST("-plugin-opt=emit-asm"));
-    words_add_joined(first, "-plugin-opt=opt-remarks-passes=", REMARKS_LLVM_PASSES);
-    words_add_joined(first, "-plugin-opt=opt-remarks-filename=", record);
-    if (!session_run(session, first, NULL, error))
+    if (!run_with_remarks(job, first, error))
         return NULL;
     Words *files = words_new(NULL);
     for (guint i = 0; i < folders->len; i++)
@@ -181,20 +201,14 @@ gboolean lto_replace_bitcode(const Job *model, const Words *command, Words *link
 {
     Session *session = model->session;
     g_autoptr(Inputs) inputs = inputs_scan(link);
-    const char *remarks = session_subfolder(session, error);
-    g_autoptr(Words) units = remarks ? emit_assembly(session, link, inputs, remarks, error) : NULL;
-    if (!units)
-        return FALSE;
-
     g_autoptr(Job) job = job_new(session, model->options, PLAN_CLANG, command, link, NULL, error);
     if (!job || !parcel_unpack(inputs->parcels, job, error))
         return FALSE;
     job->map->compiler = model->map->compiler;
     job->assembler = words_copy(model->assembler);
-    g_autoptr(Words) records = words_new(NULL);
-    list_files(records, remarks);
-    for (guint i = 0; i < records->len; i++)
-        job_read_remarks(job, WORD(records, i));
+    g_autoptr(Words) units = emit_assembly(job, link, inputs, error);
+    if (!units)
+        return FALSE;
 
     g_autoptr(Words) objects = words_new(NULL);
     for (guint i = 0; i < units->len; i++) {

@@ -194,6 +194,9 @@ static void redirect(posix_spawn_file_actions_t *actions, const SessionStreams *
         posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (streams->messages)
         posix_spawn_file_actions_adddup2(actions, streams->messages, STDERR_FILENO);
+    else if (streams->errors)
+        posix_spawn_file_actions_addopen(actions, STDERR_FILENO, streams->errors,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
     else if (streams->silent)
         posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 }
@@ -273,6 +276,25 @@ gboolean session_run(Session *session, const Words *command, const SessionStream
 {
     GPid child = session_start(session, command, streams, error);
     return child && session_wait(session, child, error);
+}
+
+gboolean session_try(Session *session, const Words *command, const char *input, gboolean silent,
+                     gboolean *crashed, GError **error)
+{
+    SessionStreams streams = {.input = input, .silent = silent, .errors = session_file(session, ".messages")};
+    g_autoptr(GError) fault = NULL;
+    gboolean done = session_run(session, command, &streams, &fault);
+    *crashed = !done && fault->domain == SESSION_CHILD_ERROR && WIFSIGNALED(fault->code) &&
+               !sigismember(&session->fatal, WTERMSIG(fault->code));
+    if (*crashed)
+        return FALSE;
+    g_autofree char *messages = NULL;
+    gsize size = 0;
+    if (!silent && g_file_get_contents(streams.errors, &messages, &size, NULL))
+        (void)fwrite(messages, 1, size, stderr);
+    if (!done)
+        g_propagate_error(error, g_steal_pointer(&fault));
+    return done;
 }
 
 gboolean session_call(Session *session, SessionFunction *function, gpointer data, GError **error)

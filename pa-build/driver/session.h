@@ -17,6 +17,7 @@ typedef struct {
     const char *input;  /* a file for stdin */
     const char *output; /* a file for stdout */
     gboolean silent;    /* discard stderr, and stdout unless it has a file */
+    const char *errors; /* a file for stderr */
     int messages;       /* if not 0: the descriptor for stderr */
 } SessionStreams;
 
@@ -48,6 +49,11 @@ const char *session_keep_input(Session *session, GError **error);
 GPid session_start(Session *session, const Words *command, const SessionStreams *streams, GError **error);
 gboolean session_wait(Session *session, GPid child, GError **error);
 gboolean session_run(Session *session, const Words *command, const SessionStreams *streams, GError **error);
+
+/* Runs a command, and prints its messages once it has ended. If it crashes, they are dropped and `*crashed`
+ * is set, so that the caller can try another way. `input` may be NULL. */
+gboolean session_try(Session *session, const Words *command, const char *input, gboolean silent,
+                     gboolean *crashed, GError **error);
 
 /* Calls a function in a copy of this process, so that neither a crash nor a want of memory ends the build.
  * Only its files and its error's message come back. A crash is a SESSION_CHILD_ERROR. */

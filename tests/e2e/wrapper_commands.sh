@@ -64,7 +64,7 @@ test_commands_that_make_no_object_are_untouched() {
         alike "% $cc -O2 -S ../sum.c" "% $cc -E ../sum.c" "% $cc -MM ../sum.c" "% $cc --version" "% $cc -v" "% $cc" \
             "% $cc -Wall -fsyntax-only ../warns.c" "% $cc -c ../sum.c -o" "% $cc -print-search-dirs"
     done
-    alike "% clang -O2 -emit-llvm -c ../sum.c -o sum.bitcode"
+    alike "% clang -MJ entry.json -c ../sum.c -o sum.o" "% clang -O2 -emit-llvm -c ../sum.c -o sum.bitcode"
 }
 
 test_diagnostics_and_status_are_the_same() {
@@ -79,6 +79,34 @@ test_diagnostics_and_status_are_the_same() {
     alike "% clang -c ../asm.c"
     exits 1 pa-build gcc -c asm.c
     contains stderr "asm.c:1: Error: no such instruction"
+}
+
+test_cmake_learns_the_same_of_the_compiler() {
+    printf 'cmake_minimum_required(VERSION 3.22)\nproject(p Fortran)\n' > CMakeLists.txt
+    FC="pa-build gfortran" cmake -B b > /dev/null
+    grep -h IMPLICIT_LINK_LIBRARIES b/CMakeFiles/*/CMakeFortranCompiler.cmake > libraries
+    contains libraries '"gfortran;'
+    lacks libraries pa-runtime
+}
+
+test_a_crash_over_remarks_does_not_end_the_build() {
+    cat > jumps.c << 'END'
+int sum(int *a, int n, int way)
+{
+    static void *const ways[] = {&&again, &&done};
+    int s = 0, i = 0;
+    goto *ways[way];
+again:
+    s += a[i];
+    if (++i < n)
+        goto again;
+done:
+    return s;
+}
+END
+    alike "% clang -O2 -c ../jumps.c" "% clang -O2 -flto -fPIC -shared ../jumps.c"
+    pa-build clang -O2 -c jumps.c
+    probed jumps.o
 }
 
 test_a_terminal_gets_its_colours() {

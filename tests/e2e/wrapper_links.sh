@@ -197,11 +197,13 @@ test_code_without_probes_is_listed() {
     for cc in gcc clang; do
         pa-build $cc -ffreestanding -c bare.c
         pa-build $cc -mcmodel=large -Dbare=large -c large.c
-        pa-build $cc "${FLAGS[@]}" work.c main.c bare.o large.o plain.o -o probed
+        pa-build $cc -O2 -c main.c
+        pa-build $cc "${FLAGS[@]}" work.c main.o bare.o large.o plain.o -o probed
         counted $cc
         contains pa-results/listing.txt "-ffreestanding code"
         contains pa-results/listing.txt "medium code model"
         contains pa-results/listing.txt plain.o
+        lacks pa-results/listing.txt main.o
     done
 }
 
