@@ -141,7 +141,7 @@ static guint try_register(const Scheme *scheme, guint loop, const Border *border
 
 static void choose_induction(Scheme *scheme, guint loop, const Border *border, X86Part *part)
 {
-    if (scheme->function->loops->loops[loop].irreducible || SCHEME_REGION(scheme, part->record)->ticks)
+    if (scheme->function->loops->loops[loop].irreducible || scheme->loops[loop].ticked)
         return;
     g_autoptr(Induction) induction = induction_new(scheme->function, loop);
     X86Part untried = *part;
@@ -238,7 +238,7 @@ static void choose_for_loop(Scheme *scheme, guint loop, const Border *border)
     SchemeLoop *own = &scheme->loops[loop];
     gint parent = scheme->function->loops->loops[loop].parent;
     SchemeLoop around = parent < 0 ? (SchemeLoop){.base = X86_NOWHERE} : scheme->loops[parent];
-    *own = (SchemeLoop){own->region, around.base, around.held, around.slots, NULL};
+    *own = (SchemeLoop){own->region, own->ticked, around.base, around.held, around.slots, NULL};
     if (own->region < 0)
         return;
     X86Part *part = &scheme->parts[own->region];

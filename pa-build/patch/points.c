@@ -94,16 +94,15 @@ static void cross_loops(const Scheme *scheme, GArray *steps, const CodeEdge *edg
         if (scheme->loops[loop].region >= 0)
             add_step(steps, STEP_ENTER, scheme->loops[loop].region, 0);
     guint tested = scheme->tests[edge->from];
-    if (tested && counts_each_trip(scheme, (gint)tested - 1) && loops_contain(loops, tested - 1, edge->to) &&
+    if (tested && counts_each_trip(scheme, (gint)tested - 1) && !scheme->loops[tested - 1].ticked &&
+        loops_contain(loops, tested - 1, edge->to) &&
         (scheme->tests[edge->to] != tested || loops->loops[tested - 1].header == edge->to) &&
         edge->kind != CODE_EDGE_THROWS)
         add_step(steps, STEP_TRIP, scheme->loops[tested - 1].region, 1);
     /* The hub has no code of its own to count in. */
-    gint reached = loops->innermost[edge->to];
-    if (edge->kind == CODE_EDGE_INDIRECT && counts_each_trip(scheme, reached) &&
-        loops->loops[reached].header == edge->to &&
-        !SCHEME_REGION(scheme, scheme->loops[reached].region)->ticks)
-        add_step(steps, STEP_FIRST_TRIP, scheme->loops[reached].region, 1);
+    guint ticked = scheme->ticks[edge->to];
+    if (edge->kind == CODE_EDGE_INDIRECT && ticked && scheme->loops[ticked - 1].region >= 0)
+        add_step(steps, STEP_FIRST_TRIP, scheme->loops[ticked - 1].region, 1);
 }
 
 static GArray *steps_on(const Scheme *scheme, const CodeEdge *edge, GHashTable *ways)
@@ -232,7 +231,7 @@ static void find_in_block(Scheme *scheme, guint block)
     if (found->landing_pad)
         add_step(steps, STEP_UNWOUND, -1, depth_at(scheme, found->first));
     if (counts_each_trip(scheme, loop) && function->loops->loops[loop].header == block &&
-        scheme->tests[block] != (guint)loop + 1 && !SCHEME_REGION(scheme, scheme->loops[loop].region)->ticks)
+        scheme->tests[block] != (guint)loop + 1 && !scheme->loops[loop].ticked)
         add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
     if (scheme->ticks[block] && scheme->loops[scheme->ticks[block] - 1].region >= 0)
         add_step(steps, STEP_TRIP, scheme->loops[scheme->ticks[block] - 1].region, 1);

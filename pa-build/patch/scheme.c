@@ -75,10 +75,26 @@ static void describe_region(Scheme *scheme, guint index)
     if (part->kind != PA_PART_LOOP || !first || !part->probed)
         return;
     scheme->loops[region->loop].region = (gint)index;
+    scheme->loops[region->loop].ticked = region->ticks != NULL;
     for (guint i = 0; region->marks && i < region->marks->len; i++)
         scheme->tests[g_array_index(region->marks, guint, i)] = (guint)region->loop + 1;
     for (guint i = 0; region->ticks && i < region->ticks->len; i++)
         scheme->ticks[g_array_index(region->ticks, guint, i)] = (guint)region->loop + 1;
+}
+
+/* In a threaded interpreter a trip is a computed goto, whichever block happens to head the loop. */
+static void tick_at_hub(Scheme *scheme)
+{
+    const FlowLoops *loops = scheme->function->loops;
+    gint hub = scheme->function->layout->hub, loop = loops->innermost[hub];
+    if (loop >= 0 && (gint)loops->loops[loop].header != hub && !loops->loops[loop].irreducible)
+        return;
+    while (loop >= 0 && scheme->loops[loop].region < 0)
+        loop = loops->loops[loop].parent;
+    if (loop >= 0 && !scheme->loops[loop].ticked) {
+        scheme->loops[loop].ticked = TRUE;
+        scheme->ticks[hub] = (guint)loop + 1;
+    }
 }
 
 static void find_borders(Scheme *scheme)
@@ -158,6 +174,7 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
     count_arrivals(scheme);
     for (guint i = 0; i < regions->regions->len; i++)
         describe_region(scheme, i);
+    tick_at_hub(scheme);
     find_borders(scheme);
     *unprobed = drop_unseen_entries(scheme);
     if (*unprobed)

@@ -10,7 +10,8 @@
 
 /* What probes keep for the length of an object loop, those of the loops around it included. */
 typedef struct {
-    gint region; /* the probed part that the loop is; or -1 */
+    gint region;     /* the probed part that the loop is; or -1 */
+    gboolean ticked; /* its trips are arrivals at blocks that Scheme.ticks names, not at its header */
     X86Hold base;
     X86Set held;
     guint slots;

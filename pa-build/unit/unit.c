@@ -87,8 +87,11 @@ gboolean unit_probe(const UnitJob *job, GError **error)
     if (job->verbose)
         tell_ranges(map);
     g_autoptr(GString) text = edits_apply(edits);
-    /* A unit with nothing to tell stays free of the runtime. */
+    /* A unit with nothing to tell stays free of the runtime. Its empty section shows the link that it was
+     * read. */
     if (map->parts->len || map->loops->len || map->notes->len || map->ranges->len)
         unit_embed(text, map);
+    else
+        g_string_append(text, "\n\t.section " PA_MAP_SECTION ",\"aR\",@progbits\n");
     return write_text(job->output, text, error);
 }
