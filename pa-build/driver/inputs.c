@@ -102,7 +102,8 @@ static void scan_sections(const Inputs *inputs, Input *input, const char *data, 
         const char *name = elf_strptr(elf, names, header.sh_name);
         input->has_code |= (header.sh_flags & SHF_EXECINSTR) && header.sh_size;
         input->has_bitcode |= inputs->takes_fat && g_strcmp0(name, ".llvm.lto") == 0;
-        input->has_map |= g_strcmp0(name, PA_MAP_SECTION) == 0;
+        input->was_read |= g_strcmp0(name, PA_MAP_SECTION) == 0;
+        input->has_map |= g_strcmp0(name, PA_MAP_SECTION) == 0 && header.sh_size;
         if (g_strcmp0(name, JOB_SECTION) != 0)
             continue;
         input->has_parcel = TRUE;

@@ -10,6 +10,7 @@ typedef struct {
     gboolean thin;        /* an archive that only names its members */
     gboolean searched;    /* named with -l */
     gboolean has_bitcode; /* LLVM's */
+    gboolean was_read;    /* by the wrapper, which may have found nothing to measure */
     gboolean has_map;
     gboolean has_parcel;
     gboolean has_code; /* machine code */

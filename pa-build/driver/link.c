@@ -39,7 +39,7 @@ static void note_inputs(Job *job, const Inputs *inputs)
     g_autoptr(GHashTable) noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < inputs->files->len; i++) {
         const Input *input = PA_AT(inputs->files, Input, i);
-        if (input->searched || !input->has_code || input->has_map || input->has_parcel)
+        if (input->searched || !input->has_code || input->was_read || input->has_parcel)
             continue;
         /* An assembly source on the same command line has left an object with a random name. */
         g_autofree char *name = g_path_get_basename(input->path);

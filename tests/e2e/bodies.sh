@@ -53,4 +53,22 @@ test_split_debug_information_gives_the_same_parts() {
     done
 }
 
+test_an_interpreter_counts_its_dispatches() {
+    printf '%s\n' 'volatile int odd; char code[1001];' 'int main(void) {' \
+        '    static void *const table[] = {&&add, &&twice, &&end};' \
+        '    long sum = 0; const char *at = code;' \
+        '    for (int i = 0; i < 1000; i++) code[i] = (char)(i % 2 + odd);' \
+        '    code[1000] = 2;' '    goto *table[(int)*at++];' \
+        'add: sum += odd; goto *table[(int)*at++];' 'twice: sum *= 2 + odd; goto *table[(int)*at++];' \
+        'end: return (int)sum;' '}' >threaded.c
+    profile gcc -O2 -fno-tree-vectorize threaded.c
+    same "$(rows parts.csv kind=loop | counts)" "2 $((1000 + 1001))"
+}
+
+test_a_file_with_no_loop_is_not_called_unprobed() {
+    echo 'int one(void) { return 1; }' >one.c
+    profile gcc -O2 one.c fuse.c
+    lacks pa-results/listing.txt 'no probes'
+}
+
 run_cases "$@"
