@@ -33,7 +33,9 @@ pa_script = $(call pa_quote,$(subst /mk/pa-profiling.mk,/scripts/$1,$(pa_self)))
 pa_program = $(call pa_shell,\
 	PATH=$$(realpath -m $(call pa_quote,$(pa_self)/../../../../bin)):$$PATH; command -v $1,cannot find $1)
 
-pa_source_dir = $(or $(abs_top_srcdir),$(top_srcdir),$(srcdir),$(CURDIR))
+# An outer build, such as Automake's test driver, can leave a srcdir of its own in the environment.
+pa_own = $(if $(filter environment,$(origin $1)),,$($1))
+pa_source_dir = $(or $(call pa_own,abs_top_srcdir),$(call pa_own,top_srcdir),$(call pa_own,srcdir),$(CURDIR))
 pa_named_ranges = $(call pa_shell,realpath -e $(call pa_quote,$(PA_RANGES)),PA_RANGES names no file)
 pa_default_ranges = $(shell realpath -qe $(call pa_quote,$(pa_source_dir)/pa-ranges.txt))
 pa_ranges = $(if $(PA_RANGES),$(pa_named_ranges),$(pa_default_ranges))

@@ -79,7 +79,7 @@ test_the_ranges_file_rebuilds() {
     makefile "$RULES" "include $MODULE"
     for function in first second; do
         echo "tiny.c,$function" > pa-ranges.txt
-        make PA_PROFILING=1 pa-report
+        srcdir=/elsewhere make PA_PROFILING=1 pa-report
         same "$(rows loops.csv | distinct function)" "$function"
     done
     exits 2 make PA_PROFILING=1 PA_RANGES=absent.txt
