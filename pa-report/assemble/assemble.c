@@ -105,6 +105,8 @@ static void clear_passes(Passes *passes)
         g_free(PA_AT(passes->codes, Code, c)->parts);
         g_free(PA_AT(passes->codes, Code, c)->samples);
     }
+    for (guint p = 0; passes->profile->from_trace && p < passes->runs.processes->len; p++)
+        record_clear(&profile_process_type, PA_AT(passes->runs.processes, PaProcess, p));
     g_free(passes->units);
     g_free(passes->part_of);
     g_free(passes->function_of);

@@ -85,6 +85,21 @@ static gboolean read_date(Profile *profile, GError **error)
     return FALSE;
 }
 
+static gboolean choose_figures(Profile *profile, const LoadOptions *options, GError **error)
+{
+    profile->from_trace = (profile->from_trace || options->from_trace) && !options->from_sums;
+    for (guint p = 0; profile->from_trace && p < profile->processes->len; p++) {
+        const PaProcess *process = PA_AT(profile->processes, PaProcess, p);
+        if (!process->traced) {
+            g_set_error(error, INPUT_ERROR, 0,
+                        "%s (pid %u) has no timeline: run it with PA_TRACE=1, or report --from-sums",
+                        process->program, process->pid);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
 static gboolean apply_options(Profile *profile, const LoadOptions *options, gboolean only_archives,
                               GError **error)
 {
@@ -96,7 +111,8 @@ static gboolean apply_options(Profile *profile, const LoadOptions *options, gboo
         profile->revision = g_intern_string(options->revision);
     for (char **note = options->notes; note && *note; note++)
         profile_add_note(profile, "", *note);
-    if (!read_date(profile, error) || !tables_choose(profile, options->table, only_archives, error) ||
+    if (!read_date(profile, error) || !choose_figures(profile, options, error) ||
+        !tables_choose(profile, options->table, only_archives, error) ||
         (options->source_root && !sources_set_root(profile, options->source_root, error)))
         return FALSE;
     if (!only_archives || options->source_root)

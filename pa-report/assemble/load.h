@@ -10,6 +10,7 @@ typedef struct {
     char **notes;
     gboolean basis_given;
     Basis basis;
+    gboolean from_trace, from_sums;
     gboolean no_source;
     gboolean repeats; /* each DATA is one repeat of the same work */
 } LoadOptions;

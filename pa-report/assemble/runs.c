@@ -1,5 +1,6 @@
 /* Chooses the processes to report, and sets the facts of the header and the warnings about the runs. */
 #include "assemble/passes.h"
+#include "input/data_replay.h"
 #include "input/tables.h"
 
 enum { MOST_REPEATS = 100000 };
@@ -78,6 +79,21 @@ static void describe_builds(Passes *passes)
     g_ptr_array_sort(model->builds, compare_builds);
 }
 
+static void add_warnings(Model *model, const Profile *profile)
+{
+    if (model->cut_short)
+        model_add_note(model, MODEL_NOTE_WARNING, "",
+                       "%u of %u process%s cut short, so the loops then running may lack their last trips",
+                       model->cut_short, model->processes, model->processes == 1 ? "" : "es");
+    if (profile->from_trace)
+        model_add_note(model, MODEL_NOTE_WARNING, "",
+                       "the figures come from the timeline, so entries that are not on it are not counted");
+    for (guint n = 0; n < profile->notes->len; n++) {
+        const PaNote *note = PA_AT(profile->notes, PaNote, n);
+        model_add_note(model, MODEL_NOTE_WARNING, note->subject, "%s", note->reason);
+    }
+}
+
 void pass_runs(Passes *passes)
 {
     Model *model = passes->model;
@@ -88,6 +104,11 @@ void pass_runs(Passes *passes)
         if (ran_only_stale_code(passes, process))
             continue;
         g_array_append_vals(passes->runs.processes, process, 1);
+        if (profile->from_trace) { /* a copy, so that the archive keeps the sums */
+            PaProcess *copy = PA_AT(passes->runs.processes, PaProcess, passes->runs.processes->len - 1);
+            record_copy(&profile_process_type, copy, process);
+            data_replay(copy);
+        }
         describe_process(model, process, ranks);
     }
     model->ran = profile->processes->len > 0;
@@ -95,14 +116,7 @@ void pass_runs(Passes *passes)
     model->release = model_text(model, profile->release);
     model->revision = model_text(model, profile->revision);
     model->date = profile->date ? (gint64)MIN(profile->date, G_MAXINT64) : model->date;
-    if (model->cut_short)
-        model_add_note(model, MODEL_NOTE_WARNING, "",
-                       "%u of %u process%s cut short, so the loops then running may lack their last trips",
-                       model->cut_short, model->processes, model->processes == 1 ? "" : "es");
-    for (guint n = 0; n < profile->notes->len; n++) {
-        const PaNote *note = PA_AT(profile->notes, PaNote, n);
-        model_add_note(model, MODEL_NOTE_WARNING, note->subject, "%s", note->reason);
-    }
+    add_warnings(model, profile);
     describe_processor(passes);
     describe_builds(passes);
 }

@@ -59,6 +59,10 @@ static gboolean parse(Request *request, char **argv, gboolean inspect, GError **
          "How a part's time is shared among source loops", "auto|table|samples"},
         {"repeats", 0, 0, G_OPTION_ARG_NONE, &load->repeats,
          "Each DATA is one repeat of the same work: gives error bars", NULL},
+        {"from-trace", 0, 0, G_OPTION_ARG_NONE, &load->from_trace,
+         "Compute the figures from the timeline of PA_TRACE=1", NULL},
+        {"from-sums", 0, 0, G_OPTION_ARG_NONE, &load->from_sums,
+         "Undo the --from-trace that an archive was made with", NULL},
         {0}};
     request->data =
         inspect ? command_parse(argv, "BINARY",

@@ -39,6 +39,7 @@ void profile_take(Profile *profile, Profile *other)
     profile->release = later_text(profile->release, other->release);
     profile->revision = later_text(profile->revision, other->revision);
     profile->basis = MAX(profile->basis, other->basis);
+    profile->from_trace = profile->from_trace || other->from_trace;
     profile->date = MAX(profile->date, other->date);
     for (guint i = 0; i < profile_type.field_count; i++) {
         const RecordField *field = &profile_type.fields[i];

@@ -33,15 +33,16 @@ typedef enum { BASIS_AUTO, BASIS_TABLE, BASIS_SAMPLES } Basis;
 
 typedef struct {
     const char *release, *revision;
-    guint basis;       /* Basis */
-    guint64 date;      /* SOURCE_DATE_EPOCH, or 0 */
-    GArray *roots;     /* ProfileLine: the source roots that were named, as the compiler saw them */
-    GArray *notes;     /* PaNote: files that were skipped, and --note */
-    GArray *tables;    /* ProfileTable; one, after tables_choose */
-    GArray *sources;   /* ProfileSource, by path and hash */
-    GArray *maps;      /* PaMap, by source, output and id */
-    GArray *builds;    /* PaBuild, by id */
-    GArray *processes; /* PaProcess, by start */
+    guint basis;         /* Basis */
+    gboolean from_trace; /* figures come from the timeline, not from the sums that the programs kept */
+    guint64 date;        /* SOURCE_DATE_EPOCH, or 0 */
+    GArray *roots;       /* ProfileLine: the source roots that were named, as the compiler saw them */
+    GArray *notes;       /* PaNote: files that were skipped, and --note */
+    GArray *tables;      /* ProfileTable; one, after tables_choose */
+    GArray *sources;     /* ProfileSource, by path and hash */
+    GArray *maps;        /* PaMap, by source, output and id */
+    GArray *builds;      /* PaBuild, by id */
+    GArray *processes;   /* PaProcess, by start */
 } Profile;
 
 extern const RecordType profile_type, profile_source_type, profile_table_type, profile_process_type;

@@ -130,6 +130,7 @@ static const RecordField profile_fields[] = {
     RECORD_FIELD(Profile, release, RECORD_STRING),
     RECORD_FIELD(Profile, revision, RECORD_STRING),
     RECORD_ENUM_OF(Profile, basis, profile_bases),
+    RECORD_FIELD(Profile, from_trace, RECORD_BOOL),
     RECORD_FIELD(Profile, date, RECORD_U64),
     RECORD_LIST_OF(Profile, roots, line_type),
     RECORD_LIST_OF(Profile, notes, map_note_type),

@@ -28,6 +28,20 @@ test_archives_merge_in_any_order_and_a_run_counts_once() {
     same "$(parts exits.c work kind=loop | counts)" "4000 8000000"
 }
 
+test_the_timeline_gives_the_same_profile_and_the_sums_are_kept() {
+    RUN='PA_TRACE=1 ./probed' profile --functions gcc -O2 -fno-inline -fno-optimize-sibling-calls calls.c
+    pa-report -o traced --from-trace > /dev/null
+    local summed
+    summed=$(rows functions.csv function=right | cells total_s)
+    same "$(RESULTS=traced rows functions.csv function=leaf | cells calls)" 1000
+    near "$(RESULTS=traced rows functions.csv function=right | cells total_s)" "$summed" "0.1 * $summed"
+    pa-report -o back --from-sums traced > /dev/null
+    diff -r pa-results back
+    ./probed > /dev/null
+    exits 2 pa-report --from-trace
+    contains stderr PA_TRACE=1
+}
+
 test_repeats_give_errors() {
     pa-build gcc -O2 -pthread exits.c -o probed
     for k in 1 2 3; do PA_DATA_DIR=$k ./probed > /dev/null; done
