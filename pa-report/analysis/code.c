@@ -118,7 +118,7 @@ gboolean code_has_reals(const ModelLoop *loop)
 
 gboolean code_is_foreign(const ModelLoop *loop)
 {
-    return loop->file->outside && strstr(loop->file->path, "/include/");
+    return loop->file->outside && strstr(loop->file->path, "/include/") && strstr(loop->function, "::");
 }
 
 CodeMix code_mix(const ModelPart *part)
@@ -153,7 +153,7 @@ double code_measured_cycles(const Model *model, const ModelPart *part)
 {
     gboolean measured = part->time.method == MODEL_TIMED ||
                         (part->time.method == MODEL_SAMPLED && part->time.samples >= FEWEST_SAMPLES);
-    if (!measured || part->trips <= 0 || !(model->hertz > 0))
+    if (!measured || part->trips <= 0 || part->trips < part->entries / 2 || !(model->hertz > 0))
         return NAN;
     return part->time.self * model->hertz / (double)part->trips;
 }

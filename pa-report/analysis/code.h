@@ -17,7 +17,7 @@ const ModelPart *code_part(const ModelLoop *loop, guint index);
 /* Whether its main part uses the floating-point registers. */
 gboolean code_has_reals(const ModelLoop *loop);
 
-/* Whether it stands in a header from outside the project, which its users cannot edit. */
+/* Whether it stands in the header of a C++ library, which its users cannot edit. */
 gboolean code_is_foreign(const ModelLoop *loop);
 
 guint code_copy_count(const ModelLoop *loop);
@@ -53,7 +53,8 @@ typedef struct {
 
 CodeMix code_mix(const ModelPart *part);
 
-/* The measured cycles of one trip, at the nominal clock rate; NAN unless it was timed or well sampled.
+/* The measured cycles of one trip, at the nominal clock rate; NAN unless it was timed or well sampled, and
+ * most of its entries made a trip.
  */
 double code_measured_cycles(const Model *model, const ModelPart *part);
 

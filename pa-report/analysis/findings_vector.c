@@ -22,11 +22,11 @@ static double share_of(const Case *c, CodeKind kind)
 static gboolean check_fallback(Case *c)
 {
     double length = figure_ratio(c->iterations[CODE_FALLBACK], c->entries[CODE_FALLBACK]);
-    if (!rules_matter(c, c->seconds[CODE_FALLBACK]) || share_of(c, CODE_FALLBACK) < MUCH ||
-        length < 2 * c->step)
+    gboolean always = c->entries[CODE_VECTOR] == 0;
+    if (!(always || rules_matter(c, c->seconds[CODE_FALLBACK])) || c->entries[CODE_FALLBACK] == 0 ||
+        share_of(c, CODE_FALLBACK) < MUCH || length < 2 * c->step)
         return FALSE;
     g_autofree char *share = describe_share(c, CODE_FALLBACK);
-    gboolean always = c->entries[CODE_VECTOR] == 0;
     rules_add(
         c, c->seconds[CODE_FALLBACK], always ? "Always in the fallback" : "Often in the fallback",
         g_strdup_printf("The run-time check before the vector body failed %s time%s%s. The fallback has %s.",
@@ -41,7 +41,7 @@ static gboolean check_fallback(Case *c)
 /* "It averages 23 iterations an entry, and ..."; "" if that is not known. */
 static char *describe_length(const Case *c)
 {
-    if (!(c->length > 0) || !c->step)
+    if (!(c->length > 0) || c->step < 2)
         return g_strdup("");
     return g_strdup_printf("It averages %s%s iterations an entry, and one trip of the vector body does %u. ",
                            c->loop->entries > 0 ? "" : "about ", figure_number(c->length).text, c->step);

@@ -48,8 +48,9 @@ static const Remedy REMEDIES[] = {
                "the loop.",
      .for_gcc_reals = "If the branch guards floating-point arithmetic, `-fno-trapping-math` may be enough."},
     {"access-pattern", "It reads or writes memory in an order that vectors do not follow",
-     .remedy = "Make the innermost loop walk adjacent elements: interchange the nest, or keep a structure of "
-               "arrays. Indexed reads need AVX2."},
+     .remedy =
+         "Make the innermost loop walk adjacent elements: interchange the nest, or keep a structure of "
+         "arrays. Indexed reads need gathers: AVX2, and an `-mtune` for a processor on which they pay."},
     {"unsupported", "An operation or type in it has no vector form on the target",
      .remedy = "Avoid integer division, long double and mixed widths. If you build for the baseline, try "
                "`-march=x86-64-v3`."},

@@ -7,7 +7,7 @@
 #include "text/text.h"
 
 enum { NEST_DEPTH = 24 };
-static const double NEST_LEAST = 0.003; /* about three pixels */
+static const double NEST_LEAST = 0.007; /* about eight pixels */
 static const double CHAINED = 0.99;
 
 /* By CodeKind. */

@@ -63,7 +63,7 @@ static void print_findings(const View *view, GString *out)
     for (guint i = 0; i < MIN(view->findings->len, FINDINGS); i++)
         print_finding(view, out, i);
     if (view->findings->len > FINDINGS)
-        g_string_append_printf(out, "\n  %s more stand with their loops below.\n",
+        g_string_append_printf(out, "\n  The rest, %s in all, stand with their loops below.\n",
                                figure_count(view->findings->len - FINDINGS).text);
 }
 

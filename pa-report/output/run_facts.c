@@ -2,7 +2,7 @@
 
 #include "text/text.h"
 
-enum { NAMES_SHOWN = 3, BUILDS_SHOWN = 5, TESTS_SHOWN = 8 };
+enum { NAMES_SHOWN = 4, BUILDS_SHOWN = 5, TESTS_SHOWN = 8 };
 
 static char *join_some(const GPtrArray *names, guint limit)
 {

@@ -67,6 +67,14 @@ test_a_changed_source_is_not_annotated() {
     lacks "$LISTING" "for ("
 }
 
+test_an_empty_report_says_why() {
+    echo 'volatile int v; int main(int n, char **a) { while (--n) v++; }' > idle.c
+    profile gcc -O2 idle.c > summary
+    contains summary "No measured loop ran"
+    contains "$LISTING" "No measured loop ran"
+    contains pa-results/index.html "No measured loop ran"
+}
+
 test_exports_hold_the_times_of_the_csv() {
     profile gcc -O2 callers.c
     local self name

@@ -68,6 +68,9 @@ END
     contains pa-results/index.html "Hottest loops"
     contains pa-results/custom.css teal
 
+    sed -i "s|<footer>|&<xsl:document href='$PWD/written'>x</xsl:document>|" 'own #1/page.xsl'
+    exits 2 pa-report --templates 'own #1'
+    [[ ! -e written ]] || fail "a template wrote a file"
     echo '<xsl:stylesheet' > 'own #1/page.xsl'
     exits 2 pa-report --templates 'own #1'
     contains stderr "own #1/page.xsl"
