@@ -32,3 +32,4 @@ e2e_tests += tests/e2e/campaigns.sh
 e2e_tests += tests/e2e/runtime.sh
 e2e_tests += tests/e2e/timing.sh
 e2e_tests += tests/e2e/scopes.sh
+unit_tests += tests/unit/driver

@@ -284,7 +284,7 @@ gboolean session_try(Session *session, const Words *command, const char *input, 
     SessionStreams streams = {.input = input, .silent = silent, .errors = session_file(session, ".messages")};
     g_autoptr(GError) fault = NULL;
     gboolean done = session_run(session, command, &streams, &fault);
-    *crashed = !done && fault->domain == SESSION_CHILD_ERROR && WIFSIGNALED(fault->code) &&
+    *crashed = fault && fault->domain == SESSION_CHILD_ERROR && WIFSIGNALED(fault->code) &&
                !sigismember(&session->fatal, WTERMSIG(fault->code));
     if (*crashed)
         return FALSE;
