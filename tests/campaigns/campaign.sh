@@ -10,7 +10,7 @@ set -euo pipefail
 CAMPAIGNS=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 OUT=$(realpath -m "${OUT:-$(basename "$0")-campaign}")
 unset "${!PA_@}"
-export LC_ALL=C.UTF-8 CAMPAIGNS OUT
+export LC_ALL=C.UTF-8 PA_EVENTS=none CAMPAIGNS OUT
 
 # verdict ok|idle|skipped|FAILED [REASON]: ends the trial. `idle` passed, but ran no probe.
 verdict() {
@@ -34,12 +34,24 @@ make_report() {
     if pa-report > report.out 2> report.err; then
         sed -n 's/^ *<note .*reason="\([^"]*\)".*/\1/p' pa-results/profile.xml |
             while read -r reason; do printf '%s\t%s\n' "$reason" "$words"; done >> "$OUT/notes"
-    elif grep -qE 'none of the code with probes ran|no loop was built with probes' report.err; then
-        tail -n +2 report.err | while read -r reason; do printf '%s\t%s\n' "${reason#*: }" "$words"; done >> "$OUT/notes"
+    elif grep -qE 'none of the code with probes ran|no loop was built with probes|no range took any code' report.err; then
+        tail -n +2 report.err | grep -v 'range' | while read -r reason; do printf '%s\t%s\n' "${reason#*: }" "$words"; done >> "$OUT/notes"
         verdict idle
     else
         verdict FAILED "pa-report: $(head -n 1 report.err)"
     fi
+}
+
+# write_ranges SOURCE: the file `ranges`, which cuts the source into short pieces. Probes then stand between
+# plain statements too.
+write_ranges() {
+    awk -v file="${1##*/}" 'NR % 7 == 1 && NR < 20000 { print file ",*," NR "," NR + 4 }' "$1" > ranges
+}
+
+# plain [OPTION OF PA-BUILD]... COMPILER ARGUMENT...: compiles without pa-build
+plain() {
+    while [[ $1 == --* ]]; do shift; done
+    limited 30 "$@"
 }
 
 run_trial() {

@@ -1,0 +1,102 @@
+/* Traps after each instruction of some loops, their probes and the runtime, and unwinds the stack from there.
+ * Each backtrace must pass through `outermost` to main. Prints how many did not, and how many there were. */
+#define _GNU_SOURCE
+#include <execinfo.h>
+#include <signal.h>
+#include <stdio.h>
+#include <ucontext.h>
+
+#define KEEP __attribute__((noinline))
+
+enum { TRAP_FLAG = 0x100 };
+
+static volatile long size = 5, sink;
+static volatile long taken, lost;
+static void *volatile in_main;
+float from[64], to[64];
+
+KEEP static void leaf(float *out, const float *in, long n)
+{
+    for (long i = 0; i < n; i++) /* @leaf */
+        out[i] = in[i] + 1;
+}
+
+/* With so many values, probes have to borrow their registers. */
+KEEP static long crowded(long n)
+{
+    long a = size, b = size, c = size, d = size, e = size, f = size, g = size, h = size, j = size, k = size;
+    long l = size, m = size, o = size;
+    for (long i = 0; i < n; i++)
+        for (long rest = i + a % 3; rest > 0; rest /= 2)
+            a += b, b ^= c, c += d, d ^= e, e += f, f ^= g, g += h, h ^= j, j += k, k ^= l, l += m, m ^= o,
+                o += i;
+    return a + b + c + d + e + f + g + h + j + k + l + m + o;
+}
+
+KEEP static long realigned(long n)
+{
+    _Alignas(64) volatile char fixed[64] = {0};
+    volatile char sized[n];
+    for (long i = 0; i < n; i++) {
+        sized[i] = fixed[i];
+        if (i == sink)
+            return crowded(i);
+        leaf(to, from, i);
+    }
+    return sized[0];
+}
+
+KEEP static void clear(float *out, long n)
+{
+    for (long i = 0; i < n; i++)
+        out[i] = 0;
+}
+
+KEEP static void work(void)
+{
+    for (long i = 0; i < size - 3; i++) {
+        leaf(to, from + i, 4 * size + 1);
+        leaf(from + 1, from, size);
+        sink = realigned(size) + crowded(size);
+        clear(to, size);
+    }
+}
+
+/* SIGUSR1 sets the trap flag of the code that it interrupts, and the end of `outermost` clears it. */
+static void unwind(int signal, siginfo_t *info, void *context)
+{
+    greg_t *flags = &((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL];
+    void *frames[32];
+    int count = backtrace(frames, 32), found = !in_main;
+    (void)info;
+    *flags = in_main ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+    for (int i = 0; i < count; i++)
+        found |= frames[i] == in_main;
+    if (!found && !lost++)
+        backtrace_symbols_fd(frames, count, 2);
+    taken += signal == SIGTRAP;
+}
+
+KEEP void outermost(int stepping)
+{
+    in_main = __builtin_return_address(0);
+    if (stepping)
+        raise(SIGUSR1);
+    work();
+    in_main = NULL;
+}
+
+/* With an argument, it leaves the stepping to a debugger. */
+int main(int argc, char **argv)
+{
+    struct sigaction action = {.sa_sigaction = unwind, .sa_flags = SA_SIGINFO};
+    void *frame;
+    sigaction(SIGTRAP, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
+    backtrace(&frame, 1);
+    /* The runtime sets a function up with signals blocked, which the trap flag does not survive. */
+    work();
+    outermost(argc == 1 && argv[0]);
+    printf("%ld %ld\n", lost, taken);
+    return 0;
+}
