@@ -105,7 +105,7 @@ static void add_table_edges(const Search *search, guint block, gboolean shared)
     g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
     for (guint line = table + 1, end = labels_table_end(function->layout->text, table); line < end; line++) {
         gint target = entry_block(function, line);
-        CodeEdge edge = {block, (guint)target, shared ? CODE_EDGE_FIXED : CODE_EDGE_TABLE, table};
+        CodeEdge edge = {block, (guint)target, shared ? CODE_EDGE_SHARED : CODE_EDGE_TABLE, table};
         if (target < 0)
             function->refusal = "one of its jump tables leads out of it";
         else if (g_hash_table_add(added, GINT_TO_POINTER(target)))

@@ -10,15 +10,16 @@ typedef enum {
     CODE_EDGE_FALLS,
     CODE_EDGE_JUMPS,    /* by the operand of the block's last instruction */
     CODE_EDGE_TABLE,    /* by the entries of a jump table that no other jump uses */
+    CODE_EDGE_SHARED,   /* by those of a table that several jumps use */
     CODE_EDGE_INDIRECT, /* from a computed goto to the hub */
     CODE_EDGE_THROWS,
-    CODE_EDGE_FIXED, /* cannot be redirected: from the hub, an asm goto, a shared table or another function */
+    CODE_EDGE_FIXED, /* cannot be redirected: from the hub, an asm goto or another function */
 } CodeEdgeKind;
 
 typedef struct {
     guint from, to;
     CodeEdgeKind kind;
-    guint table; /* CODE_EDGE_TABLE: the line of its label */
+    guint table; /* the line of the label of its jump table */
 } CodeEdge;
 
 typedef struct CodeLayout {

@@ -60,15 +60,52 @@ static void note_entry_frames(Scheme *scheme)
     }
 }
 
-static void write_tail(const Scheme *scheme, GString *code, const CodeInsn *jump)
+/* The operand of an indirect jump, as another instruction would name it; NULL for a direct jump. */
+static char *operand_of(const Scheme *scheme, const CodeInsn *jump)
 {
     const TextLine *line = TEXT_LINE(scheme->function->layout->text, jump->last_line);
     TextSlice operand = line->arguments;
     if (!text_starts(line->word, "jmp"))
         text_next_token(&operand); /* the mnemonic, after a prefix */
     g_autofree char *text = g_strstrip(g_strndup(operand.start, operand.length));
-    gboolean direct = strcmp(jump->is.operands, "rel") == 0;
-    probe_tail(code, direct ? NULL : text + (text[0] == '*'), scheme->function->layout->text->intel);
+    return strcmp(jump->is.operands, "rel") == 0 ? NULL : g_strdup(text + (text[0] == '*'));
+}
+
+static void write_tail(const Scheme *scheme, GString *code, const CodeInsn *jump)
+{
+    g_autofree char *operand = operand_of(scheme, jump);
+    probe_tail(code, operand, scheme->function->layout->text->intel);
+}
+
+static char *detour_of(const Writer *writer, const CodeEdge *edge)
+{
+    return g_strdup_printf(".Lpa%u_edge%td", writer->probes.function,
+                           edge - CODE_EDGE(writer->scheme->function, 0));
+}
+
+/* The label in a row of an edge's jump table, if the row leads along that edge; else nothing. */
+static TextSlice table_entry(const CodeFunction *function, const CodeEdge *edge, guint line)
+{
+    TextSlice rest = TEXT_LINE(function->layout->text, line)->arguments;
+    TextSlice name = text_next_token(&rest);
+    if (layout_block_at(function, (guint)labels_find(function->layout->labels, name)) != (gint)edge->to)
+        name.length = 0;
+    return name;
+}
+
+static void write_pick(const Writer *writer, const X86Point *at, const CodeEdge *edge)
+{
+    const CodeFunction *function = writer->scheme->function;
+    const Text *text = function->layout->text;
+    const CodeInsn *jump = layout_last_insn(function, edge->from);
+    g_autofree char *operand = operand_of(writer->scheme, jump), *detour = detour_of(writer, edge);
+    g_autoptr(GHashTable) picked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint line = edge->table + 1, end = labels_table_end(text, edge->table); line < end; line++) {
+        TextSlice name = table_entry(function, edge, line);
+        char *label = g_strndup(name.start, name.length);
+        if (g_hash_table_add(picked, label) && name.length)
+            probe_pick(at, operand, jump->is.reads, text->intel, label, detour);
+    }
 }
 
 static void write_step(Writer *writer, const X86Point *at, const Step *step)
@@ -96,6 +133,9 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
         break;
     case STEP_ENTER:
         probe_enter(&writer->probes, at, part);
+        break;
+    case STEP_PICK:
+        write_pick(writer, at, CODE_EDGE(writer->scheme->function, step->amount));
         break;
     case STEP_RETURN:
         probe_return(at->code);
@@ -185,7 +225,7 @@ static void write_in_line(Writer *writer)
     write_points_to(writer, G_MAXUINT);
 }
 
-/* Points a jump, or the entries of its table, at `label`. Returns what they named. */
+/* Points a jump, or the entries of a table of its own, at `label`. Returns what they named. */
 static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *label)
 {
     const CodeFunction *function = writer->scheme->function;
@@ -198,12 +238,10 @@ static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *labe
     }
     for (guint entry = edge->table + 1, end = labels_table_end(layout->text, edge->table); entry < end;
          entry++) {
-        TextSlice rest = TEXT_LINE(layout->text, entry)->arguments;
-        TextSlice name = text_next_token(&rest);
-        if (layout_block_at(function, (guint)labels_find(layout->labels, name)) == (gint)edge->to) {
+        TextSlice name = table_entry(function, edge, entry);
+        if (name.length && edge->kind == CODE_EDGE_TABLE)
             edits_replace(writer->edits, entry, name, label);
-            target = name;
-        }
+        target = name.length ? name : target;
     }
     return target;
 }
@@ -212,8 +250,7 @@ static void write_detour(Writer *writer, const Point *point)
 {
     Annex *annex = &writer->annexes[point->fragment];
     const CfiState *state = state_at(writer->scheme, point->line);
-    g_autofree char *label =
-        g_strdup_printf(".Lpa%u_edge%u", writer->probes.function, writer->probes.labels++);
+    g_autofree char *label = detour_of(writer, point->edge);
     TextSlice target = redirect(writer, point->edge, label);
     tables_cut(writer->tables, annex->detours, point->fragment, point->region, -1);
     cfi_restate(annex->detours, annex->after_detours, state);

@@ -129,6 +129,14 @@ static GArray *steps_on(const Scheme *scheme, const CodeEdge *edge, GHashTable *
     return steps;
 }
 
+static gboolean only_leaves(const GArray *steps)
+{
+    for (guint i = 0; i < steps->len; i++)
+        if (PA_AT(steps, Step, i)->kind != STEP_LEAVE)
+            return FALSE;
+    return TRUE;
+}
+
 static void keep_only(GArray *steps, StepKind kind)
 {
     for (guint i = steps->len; i-- > 0;)
@@ -149,7 +157,12 @@ static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
     const CodeBlock *to = CODE_BLOCK(function, edge->to);
     gboolean alone = scheme->arrivals[edge->to] == 1 && to->count;
     Point point = {POINT_DETOUR, last ? last->line : 0, last ? last->fragment : 0, edge, 0, -1, steps};
-    if (!scheme_can_split(scheme, edge)) {
+    if (!alone && scheme_can_pick(scheme, edge) && !only_leaves(steps)) {
+        GArray *pick = new_steps();
+        add_step(pick, STEP_PICK, -1, (guint)(edge - CODE_EDGE(function, 0)));
+        add_point(scheme,
+                  point_before(scheme, (guint)(last - CODE_INSN(function, 0)), POINT_ON_DEPARTURE, pick));
+    } else if (!scheme_can_split(scheme, edge)) {
         /* An exit that tests the mark does no harm on the other ways in. A landing pad has a probe of its
          * own. */
         keep_only(steps, STEP_LEAVE);

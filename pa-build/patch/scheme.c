@@ -1,10 +1,20 @@
 #include "patch/scheme.h"
 
+#include <string.h>
+
 gboolean scheme_can_split(const Scheme *scheme, const CodeEdge *edge)
 {
-    if (edge->kind != CODE_EDGE_FIXED && edge->kind != CODE_EDGE_THROWS)
+    if (edge->kind != CODE_EDGE_FIXED && edge->kind != CODE_EDGE_SHARED && edge->kind != CODE_EDGE_THROWS)
         return TRUE;
     return scheme->arrivals[edge->to] == 1 && CODE_BLOCK(scheme->function, edge->to)->count;
+}
+
+gboolean scheme_can_pick(const Scheme *scheme, const CodeEdge *edge)
+{
+    const CodeInsn *jump = layout_last_insn(scheme->function, edge->from);
+    return edge->kind == CODE_EDGE_SHARED && strcmp(jump->is.operands, "rel") != 0 &&
+           !(jump->is.reads & X86_BIT(X86_RSP)) &&
+           !(scheme->liveness->before[jump - CODE_INSN(scheme->function, 0)] & X86_FLAGS);
 }
 
 static gboolean is_plain(const Region *region)
@@ -131,7 +141,8 @@ static gboolean drop_unseen_entries(Scheme *scheme)
     gboolean any = FALSE;
     for (guint i = 0; i < function->layout->edges->len; i++) {
         const CodeEdge *edge = CODE_EDGE(function, i);
-        if (scheme_can_split(scheme, edge) || function->graph->rank[edge->from] < 0)
+        if (scheme_can_split(scheme, edge) || scheme_can_pick(scheme, edge) ||
+            function->graph->rank[edge->from] < 0)
             continue;
         gint common = scheme_common_loop(scheme, edge->to, edge->from);
         for (gint loop = function->loops->innermost[edge->to]; loop != common;

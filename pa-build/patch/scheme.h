@@ -30,13 +30,15 @@ typedef enum {
     STEP_FIRST_TRIP, /* of a loop that may have been entered at the same point */
     STEP_RETURN,
     STEP_TAIL,
+    STEP_PICK, /* takes the detour of an edge */
 } StepKind;
 
 /* One probe. */
 typedef struct {
     StepKind kind;
     gint region;
-    guint amount; /* trips, a depth, the instruction of a tail call, or whether the way is the second */
+    guint amount; /* trips, a depth, the instruction of a tail call, an edge, or whether the way is the second
+                   */
     X86Exit exit;
 } Step;
 
@@ -88,6 +90,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scheme, scheme_free)
 
 /* Whether code can be put on an edge so that no other way runs it. */
 gboolean scheme_can_split(const Scheme *scheme, const CodeEdge *edge);
+
+/* Whether an edge can be picked out before its jump, by a look at the target. That costs the jump's other
+ * edges time, so it is for entries only. */
+gboolean scheme_can_pick(const Scheme *scheme, const CodeEdge *edge);
 
 /* The call part or plain block around a region, without the region itself; or -1. */
 gint scheme_border_above(const Scheme *scheme, gint region);

@@ -289,3 +289,17 @@ void probe_tail(GString *code, const char *target, gboolean intel)
     emit(code, "call *pa_tail@GOTPCREL(%%rip)");
     emit(code, ".cfi_def_cfa_offset 8");
 }
+
+void probe_pick(const X86Point *point, const char *target, X86Set used, gboolean intel, const char *label,
+                const char *detour)
+{
+    X86Scratch scratch = scratch_open(point, 1, used, FALSE);
+    const char *address = Q(scratch_take(&scratch));
+    emit(point->code, "leaq %s(%%rip),%s", label, address);
+    if (intel)
+        emit(point->code, ".intel_syntax noprefix\n\tcmp %s,%s\n\t.att_syntax", address + 1, target);
+    else
+        emit(point->code, "cmpq %s,%s", target, address);
+    scratch_close(&scratch);
+    emit(point->code, "je %s", detour);
+}

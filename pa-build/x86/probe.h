@@ -70,6 +70,11 @@ void probe_call(X86Probes *probes, GString *code);
 void probe_return(GString *code);
 void probe_tail(GString *code, const char *target, gboolean intel);
 
+/* Before a jump through `target`, which reads the registers `used`: goes to `detour` if that jump would go to
+ * `label`. The flags must be dead. */
+void probe_pick(const X86Point *point, const char *target, X86Set used, gboolean intel, const char *label,
+                const char *detour);
+
 /* The registers that a part's probes keep or read. */
 X86Set probe_registers(const X86Part *part);
 

@@ -4,6 +4,8 @@
 #include <execinfo.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 
 #define KEEP __attribute__((noinline))
@@ -65,7 +67,7 @@ KEEP static void work(void)
 /* SIGUSR1 sets the trap flag of the code that it interrupts, and the end of `outermost` clears it. */
 static void unwind(int signal, siginfo_t *info, void *context)
 {
-    greg_t *flags = &((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL];
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs, *flags = &registers[REG_EFL];
     void *frames[32];
     int count = backtrace(frames, 32), found = !in_main;
     (void)info;
@@ -74,6 +76,11 @@ static void unwind(int signal, siginfo_t *info, void *context)
         found |= frames[i] == in_main;
     if (!found && !lost++)
         backtrace_symbols_fd(frames, count, 2);
+    /* A trap with its signal blocked would end the program, so the runtime is not let to block any. */
+    if (registers[REG_RAX] == SYS_rt_sigprocmask && !memcmp((void *)registers[REG_RIP], "\x0f\x05", 2)) {
+        registers[REG_RIP] += 2;
+        registers[REG_RAX] = 0;
+    }
     taken += signal == SIGTRAP;
 }
 
@@ -91,11 +98,11 @@ int main(int argc, char **argv)
 {
     struct sigaction action = {.sa_sigaction = unwind, .sa_flags = SA_SIGINFO};
     void *frame;
+    for (long i = 0; i < size; i++) /* sets the thread up */
+        sink = 2;
     sigaction(SIGTRAP, &action, NULL);
     sigaction(SIGUSR1, &action, NULL);
     backtrace(&frame, 1);
-    /* The runtime sets a function up with signals blocked, which the trap flag does not survive. */
-    work();
     outermost(argc == 1 && argv[0]);
     printf("%ld %ld\n", lost, taken);
     return 0;

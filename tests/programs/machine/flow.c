@@ -12,8 +12,8 @@ KEEP static long table(long n)
 {
     long sum = 0;
     for (long i = 0;; i++) { /* @table */
-        sink = i;
-        switch (i < n - 1 ? i % 6 : 6) {
+        sink = i < n - 1 ? i % 6 : 6;
+        switch (sink) {
         case 0:
             sum += 3;
             break;
@@ -168,12 +168,13 @@ KEEP static long recursive(long depth)
 /* GCC's nested function takes its host's frame in %r10, and can jump out to it. */
 KEEP static long nested(long n)
 {
-    volatile long sum = 0;
 #ifdef __clang__
+    volatile long sum = 0;
     for (long i = 0; i < n; i++)
         sum += i;
 #else
     __label__ done;
+    volatile long sum = 0;
     KEEP void add(void)
     {
         for (long i = 0; i < n; i++) /* @nested */

@@ -21,7 +21,7 @@ static __attribute__((noinline)) long survey()
     return sum;
 }
 
-static long (*resolve())(long)
+long (*resolve())(long)
 {
     for (long i = 0; i < size; i++)
         if (survey() == 100)

@@ -63,8 +63,8 @@ struct Node {
 KEEP static long walk(const Node *node, long a, long b, long c, long d, long e)
 {
     try {
-        for (;;) /* @fault */
-            node = static_cast<const volatile Node *>(node)->next;
+        for (;;)
+            node = static_cast<const volatile Node *>(node)->next; /* @fault */
     } catch (int) {
         return printf("%ld %ld %ld %ld %ld\n", a, b, c, d, e);
     }

@@ -7,11 +7,11 @@ int main(void)
 {
     unsigned end = zero, i = zero, sum = 0;
     do { /* @all */
-        __asm__("" : "+x"(sum));
+        __asm__ volatile("");
     } while (++i != end);
     /* It steps over its end twice. */
     for (unsigned j = zero, stop = zero + 3 * 1000001 * 4000U; j != stop; j += 1000001) /* @odd */
-        __asm__("" : "+x"(sum));
+        __asm__ volatile("");
     /* It steps over all the values that would end it, until its third round. */
     for (unsigned j = zero, stop = zero - 200000; j < stop; j += 1000001) /* @over */
         sum += j >> 3;
