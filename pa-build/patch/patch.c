@@ -27,10 +27,24 @@ static const CfiState *state_at(const Scheme *scheme, guint line)
     return cfi_at(scheme->function->layout->cfi, line);
 }
 
+/* Whether the probes of a point make a call where the function has left no frame. */
+static gboolean calls_on_leaving(const Point *point)
+{
+    StepKind last = PA_AT(point->steps, Step, point->steps->len - 1)->kind;
+    return point->kind == POINT_RETURN || last == STEP_RETURN || last == STEP_TAIL;
+}
+
+/* After an epilogue, the compiler's rules still find the caller's registers in the slots that they were
+ * popped from. A call overwrites those, so it runs under the rules of the function's start. */
+static const CfiState *state_of(const Scheme *scheme, const Point *point)
+{
+    return state_at(scheme, calls_on_leaving(point) ? scheme->function->layout->body->first : point->line);
+}
+
 /* Where an expression gives the frame address, the stack was realigned and %rbp marks the frame. */
 static X86Point describe(const Scheme *scheme, const Point *point, GString *code)
 {
-    const CfiState *state = state_at(scheme, point->kind == POINT_RETURN ? point->line - 1 : point->line);
+    const CfiState *state = state_of(scheme, point);
     X86Point described = {code,    point->live, redzone_slot(&scheme->zone, state, SCRATCH_MOST - 1),
                           X86_RSP, 8,           FALSE};
     if (state->base == CFI_RSP || state->base == CFI_RBP) {
@@ -150,8 +164,7 @@ static void write_steps(Writer *writer, const Point *point, GString *code)
 {
     Annex *annex = &writer->annexes[point->fragment];
     X86Point at = describe(writer->scheme, point, code);
-    const CfiState *state =
-        state_at(writer->scheme, point->kind == POINT_RETURN ? point->line - 1 : point->line);
+    const CfiState *state = state_of(writer->scheme, point);
     cfi_restate(annex->stubs, annex->after_stubs, state);
     annex->after_stubs = state;
     writer->probes.stubs = annex->stubs;
@@ -180,6 +193,13 @@ static void write_call_and_return(Writer *writer, const Point *point, GString *c
     g_string_append(code, "\tret\n");
 }
 
+static void restate(Writer *writer, guint line, const CfiState *from, const CfiState *to)
+{
+    g_autoptr(GString) rules = g_string_new(NULL);
+    cfi_restate(rules, from, to);
+    edits_insert(writer->edits, line, rules->str);
+}
+
 /* Writes the points that stand before a line. Returns whether there were any. */
 static gboolean write_points_to(Writer *writer, guint line)
 {
@@ -190,6 +210,9 @@ static gboolean write_points_to(Writer *writer, guint line)
         if (point->kind == POINT_DETOUR || point->line > line)
             break;
         g_autoptr(GString) code = g_string_new(NULL);
+        guint described = point->line - (point->kind == POINT_RETURN);
+        const CfiState *given = state_at(writer->scheme, described), *state = state_of(writer->scheme, point);
+        restate(writer, described, given, state);
         if (point->kind == POINT_RETURN) {
             write_call_and_return(writer, point, code);
         } else {
@@ -197,6 +220,7 @@ static gboolean write_points_to(Writer *writer, guint line)
             write_steps(writer, point, code);
         }
         edits_insert(writer->edits, point->line, code->str);
+        restate(writer, described + 1, state, given);
     }
     return writer->next > first;
 }
@@ -249,7 +273,7 @@ static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *labe
 static void write_detour(Writer *writer, const Point *point)
 {
     Annex *annex = &writer->annexes[point->fragment];
-    const CfiState *state = state_at(writer->scheme, point->line);
+    const CfiState *state = state_of(writer->scheme, point);
     g_autofree char *label = detour_of(writer, point->edge);
     TextSlice target = redirect(writer, point->edge, label);
     tables_cut(writer->tables, annex->detours, point->fragment, point->region, -1);
