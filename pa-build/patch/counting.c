@@ -55,7 +55,7 @@ static gboolean is_passed_on_every_trip(const CodeFunction *function, guint loop
 }
 
 /* A 32-bit register tells the trips only if it cannot go round more than once. It cannot if it is what ends
- * the loop, unless it can step over the value that it is tested for. */
+ * the loop, unless it can step over the values that it is tested for. A signed one may not overflow. */
 static gboolean ends_loop(const Scheme *scheme, guint loop, const Border *border, const Induction *induction,
                           gint reg)
 {
@@ -69,7 +69,7 @@ static gboolean ends_loop(const Scheme *scheme, guint loop, const Border *border
         X86Set copies = 0;
         for (gint other = 0; other < X86_REGISTERS; other++)
             copies |= induction_value(induction, block, other).base == reg ? X86_BIT(other) : 0;
-        gboolean equality = g_str_has_suffix(layout_last_insn(function, block)->is.mnemonic, "z");
+        gboolean is_signed = strpbrk(layout_last_insn(function, block)->is.mnemonic, "ls") != NULL;
         gboolean compares = strcmp(test->is.mnemonic, "cmp") == 0 || test->is.sum.target != X86_NONE ||
                             strcmp(test->is.operands, "r32,r32") == 0;
         X86Set address = test->is.address.size
@@ -77,7 +77,7 @@ static gboolean ends_loop(const Scheme *scheme, guint loop, const Border *border
                              : 0;
         if (compares && test->is.reads & ~address & copies &&
             !(test->is.reads & ~copies & function->layout->written[loop]) &&
-            (!equality || (step & (step - 1)) == 0))
+            (is_signed || (step & (step - 1)) == 0))
             return TRUE;
     }
     return FALSE;
