@@ -24,3 +24,4 @@ include scripts/local.mk
 include tables/local.mk
 include tests/local.mk
 include tests/campaigns/local.mk
+include tests/fuzz/local.mk

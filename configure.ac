@@ -44,6 +44,8 @@ AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers], [build the tools and unit tests, but not the runtime, with ASan and UBSan])])
 AS_IF([test "x$enable_sanitizers" = xyes],
   [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_ARG_ENABLE([fuzzing], [AS_HELP_STRING([--enable-fuzzing], [with Clang, prepare the tools' code for "make fuzz"])])
+AS_IF([test "x$enable_fuzzing" = xyes], [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link"])
 AC_SUBST([SANITIZER_CFLAGS])
 
 AC_CONFIG_FILES([Makefile cmake/PAProfilingConfigVersion.cmake scripts/pa-profiling.pc])

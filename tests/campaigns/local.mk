@@ -2,7 +2,7 @@
 check_PROGRAMS += tests/campaigns/nests tests/campaigns/replay
 tests_campaigns_nests_LDADD = $(GLIB_LIBS)
 EXTRA_DIST += tests/campaigns/campaign.sh tests/campaigns/csmith tests/campaigns/gcc-suite tests/campaigns/oracle \
-	tests/campaigns/steps.c
+	tests/campaigns/sizes tests/campaigns/steps.c
 
 campaign = PATH='$(abs_builddir)/stage/bin:$(abs_builddir)/tests/campaigns':"$$PATH" $(top_srcdir)/tests/campaigns
 
@@ -15,4 +15,7 @@ campaign-gcc-suite: stage
 campaign-oracle: stage tests/campaigns/nests$(EXEEXT) tests/campaigns/replay$(EXEEXT)
 	$(campaign)/oracle $(SEEDS)
 
-.PHONY: campaign-csmith campaign-gcc-suite campaign-oracle
+campaign-sizes: stage
+	$(campaign)/sizes
+
+.PHONY: campaign-sizes campaign-csmith campaign-gcc-suite campaign-oracle

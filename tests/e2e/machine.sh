@@ -9,7 +9,7 @@ WHOLE=(-fno-unroll-loops -fno-tree-vectorize)
 parts_of() {
     local first
     first=$(line "machine/$1" "$2")
-    rows loops.csv | awk -F , -v first="$first" 'NR == 1 || $5 == first || $5 == first + 1' > found
+    { rows loops.csv "first_line=$first" && rows loops.csv "first_line=$((first + 1))" | tail -n +2; } > found
     rows parts.csv "loop_id=$(cells id < found)"
 }
 
