@@ -161,7 +161,7 @@ static void place_on_edge(Scheme *scheme, const CodeEdge *edge, GArray *steps)
         GArray *pick = new_steps();
         add_step(pick, STEP_PICK, -1, (guint)(edge - CODE_EDGE(function, 0)));
         add_point(scheme,
-                  point_before(scheme, (guint)(last - CODE_INSN(function, 0)), POINT_ON_DEPARTURE, pick));
+                  spots_before(scheme, (guint)(last - CODE_INSN(function, 0)), POINT_ON_DEPARTURE, pick));
     } else if (!scheme_can_split(scheme, edge)) {
         /* An exit that tests the mark does no harm on the other ways in. A landing pad has a probe of its
          * own. */

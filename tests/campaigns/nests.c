@@ -70,8 +70,9 @@ static void write_branch(Writer *writer)
 
 static void write_switch(Writer *writer)
 {
+    guint cases = below(writer, 2) ? 6 : 8; /* with no test of the range, Clang copies the jump */
     put(writer, "switch (s >> 4 & 7) {");
-    for (guint value = 0; value < 6; value++) {
+    for (guint value = 0; value < cases; value++) {
         put(writer, "case %u:", value);
         write_work(writer);
         if (writer->depth && !below(writer, 6))

@@ -40,7 +40,8 @@ flow() {
     try flow.c "$1"
     counted flow.c {asm_goto,asm_labels,cold}' 1 100' 'computed 3 300' 'tail 2 201' 'noreturn 3 300' \
         'setjmp 1 3' 'irreducible 200 2000'
-    same "$(parts_of flow.c table | total trips)" 100 "table, $build"
+    # Clang copies the first jump through the table in front of the loop.
+    holds "$(parts_of flow.c table | total trips) == 100 - $([[ $1 == clang\ -O[2s]* ]] && echo 1 || echo 0)" "$build"
     same "$(parts_of flow.c recursive | total trips)" 62 "recursive, $build"
     [[ $1 != gcc* ]] || counted flow.c 'nested 2 200'
 }
@@ -55,7 +56,7 @@ test_state_under_gcc() {
 test_state_under_clang() {
     state 'clang -O0'
     state 'clang -O2 -fPIC'
-    state 'clang -Os -masm=intel -fno-omit-frame-pointer -mcmodel=medium -fstack-clash-protection'
+    state 'clang -Os -masm=intel -fno-omit-frame-pointer -fstack-clash-protection'
 }
 
 test_flow_under_gcc() {

@@ -1,5 +1,5 @@
 ## Needs a folder that was configured with CC=clang --enable-sanitizers --enable-fuzzing.
-EXTRA_PROGRAMS = tests/fuzz/targets
+EXTRA_PROGRAMS += tests/fuzz/targets
 tests_fuzz_targets_LDFLAGS = -fsanitize=fuzzer
 EXTRA_DIST += tests/fuzz/run
 

@@ -31,7 +31,7 @@ KEEP static long fixed_red_zone(long n)
 }
 
 /* The comparison that ends the loop also decides the result. */
-KEEP static long flags(long n)
+KEEP static long compared(long n)
 {
     const long *at = table;
     long seen;
@@ -160,7 +160,7 @@ static void *run(void *function)
 
 int main(void)
 {
-    static Case *cases[] = {red_zone,    fixed_red_zone, flags,       carry,         vectors,    x87,
+    static Case *cases[] = {red_zone,    fixed_red_zone, compared,    carry,         vectors,    x87,
                             environment, realigned,      many_values, thread_locals, conventions};
     table[99] = -1;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
