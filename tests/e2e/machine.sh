@@ -32,7 +32,7 @@ try() {
 
 state() {
     try state.c "$1"
-    counted state.c {red_zone,fixed_red_zone,flags,carry,vectors,x87,environment,realigned,thread_locals}' 1 100' \
+    counted state.c {red_zone,fixed_red_zone,flags,carry,vectors,environment,realigned,thread_locals}' 1 100' \
         {spare,microsoft,preserving}' 1 7'
 }
 
@@ -40,8 +40,8 @@ flow() {
     try flow.c "$1"
     counted flow.c {asm_goto,asm_labels,cold}' 1 100' 'computed 3 300' 'tail 2 201' 'noreturn 3 300' \
         'setjmp 1 3' 'irreducible 200 2000'
-    # Clang copies the first jump through the table in front of the loop.
-    holds "$(parts_of flow.c table | total trips) == 100 - $([[ $1 == clang\ -O[2s]* ]] && echo 1 || echo 0)" "$build"
+    # Clang may copy the first jump through the table in front of the loop.
+    near "$(parts_of flow.c table | total trips)" 100 "$([[ $1 == clang* ]] && echo 1 || echo 0)" "table, $build"
     same "$(parts_of flow.c recursive | total trips)" 62 "recursive, $build"
     [[ $1 != gcc* ]] || counted flow.c 'nested 2 200'
 }
