@@ -40,4 +40,4 @@ print-cppflags:
 	@echo $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
 
 .PHONY: stage print-cppflags
-EXTRA_DIST += $(e2e_tests) tests/harness/e2e.sh tests/programs
+EXTRA_DIST += $(e2e_tests) tests/archives tests/harness/e2e.sh tests/programs

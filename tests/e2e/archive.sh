@@ -57,6 +57,24 @@ test_no_source_leaves_none_and_the_date_can_be_fixed() {
     contains again/listing.txt 'a[i] + 1'
 }
 
+# Users keep archives for years. This file never changes, and each release must read all of it.
+test_an_archive_of_version_1_opens_whole() {
+    rm ./*.c ./*.csv
+    pa-report "$SOURCE_DIR/tests/archives/version-1.xml" > /dev/null
+    same "$(rows loops.csv | count) $(rows remarks.csv | count)" "5 7"
+    same "$(rows loops.csv file=vector.c | cells iterations marks)" "100370210 V8M"
+    same "$(rows parts.csv file=vector.c | cells role trips | paste -sd ,)" \
+        "body 12500000,remainder 300000,fallback 70210"
+    same "$(rows distribution.csv ratio=0.650000000 | count)" 1
+    same "$(rows ranges.csv range=1 | cells perf::PAGE-FAULTS)" 4
+    same "$(rows calls.csv caller=right callee=leaf | cells calls)" 700
+    same "$(rows processes.csv test=calls | cells rank host)" "3 node1"
+    near "$(rows processes.csv | total run_s)" 0.833624675 1e-8
+    near "$(rows loops.csv function=leaf | cells self_s)" 0.587 0.01
+    same "$(grep -o '"ph": *"X"' pa-results/trace.json | wc -l)" 2703
+    contains pa-results/listing.txt 'from[i] * 0.5f'
+}
+
 test_the_schema_is_current() {
     pa-report schema | diff "$SOURCE_DIR/docs/profile.xsd" -
 }
