@@ -104,11 +104,9 @@ static void scan_sections(const Inputs *inputs, Input *input, const char *data, 
         input->has_bitcode |= inputs->takes_fat && g_strcmp0(name, ".llvm.lto") == 0;
         input->was_read |= g_strcmp0(name, PA_MAP_SECTION) == 0;
         input->has_map |= g_strcmp0(name, PA_MAP_SECTION) == 0 && header.sh_size;
-        if (g_strcmp0(name, JOB_SECTION) != 0)
-            continue;
-        input->has_parcel = TRUE;
-        if (header.sh_offset <= size && header.sh_size <= size - header.sh_offset)
-            parcel_gather(parcels, data + header.sh_offset, header.sh_size);
+        if (g_strcmp0(name, PARCEL_SECTION) == 0 && header.sh_offset <= size &&
+            header.sh_size <= size - header.sh_offset)
+            input->has_parcel |= parcel_gather(parcels, data + header.sh_offset, header.sh_size);
     }
     GElf_Ehdr top;
     size_t count = 0;

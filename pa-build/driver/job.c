@@ -229,9 +229,8 @@ const char *job_probe(Job *job, const char *assembly, GError **error)
     g_autoptr(GError) fault = NULL;
     if (!unit.scratch)
         return NULL;
-    static const char mark[] = JOB_IN_SECTION(""); /* a unit without loops has no map */
     if (session_call(job->session, probe_unit, &unit, &fault))
-        return session_write(unit.output, mark, strlen(mark), TRUE, error) ? unit.output : NULL;
+        return unit.output;
     if (fault->domain == SESSION_CHILD_ERROR)
         (void)fprintf(stderr, "pa-build: warning: %s has no probes: %s\n", job_name(job), fault->message);
     add_fault(job, "compiled without probes", fault->message);

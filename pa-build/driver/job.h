@@ -7,10 +7,6 @@
 #include "driver/plan.h"
 #include "outline/outline.h"
 
-/* A section that the linker leaves out. Even empty, it tells a link that pa-build has seen the object. */
-#define JOB_SECTION ".pa_parcel"
-#define JOB_IN_SECTION(lines) "\n\t.pushsection " JOB_SECTION ",\"e\",@progbits\n" lines "\t.popsection\n"
-
 typedef struct {
     Session *session;
     const Options *options;

@@ -80,7 +80,9 @@ gboolean parcel_add_to_object(const GString *parcels, const char *path, GError *
 
 gboolean parcel_add_to_assembly(const GString *parcels, const char *path, GError **error)
 {
-    g_autofree char *text = g_strdup_printf(JOB_IN_SECTION("\t.ascii \"%s\"\n"), parcels->str);
+    g_autofree char *text = g_strdup_printf("\n\t.pushsection " PARCEL_SECTION
+                                            ",\"e\",@progbits\n\t.ascii \"%s\"\n\t.popsection\n",
+                                            parcels->str);
     return session_write(path, text, strlen(text), TRUE, error);
 }
 

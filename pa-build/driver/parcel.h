@@ -6,7 +6,9 @@
 
 #include "driver/job.h"
 
-/* Appends to an assembly file, in JOB_SECTION. */
+#define PARCEL_SECTION ".pa_parcel"
+
+/* Appends a section to an assembly file, which the linker leaves out of programs and libraries. */
 gboolean parcel_add_to_assembly(const GString *parcels, const char *path, GError **error);
 
 /* Appends a block to an LLVM bitcode file, which LLVM skips. */
