@@ -117,7 +117,8 @@ static gint compare_candidates(gconstpointer left, gconstpointer right)
     return a->rank != b->rank ? a->rank - b->rank : (gint)a->insn - (gint)b->insn;
 }
 
-static Choice judge(const Survey *survey, const Instance *instance, const Candidate *first, guint count)
+static Choice judge(const Survey *survey, const Instance *instance, const Candidate *first, guint count,
+                    gboolean branches)
 {
     Choice choice = {first, count, work_lanes(survey, first->insn),
                      work_anchor(survey, first->insn, instance), .ordered = TRUE};
@@ -125,7 +126,8 @@ static Choice judge(const Survey *survey, const Instance *instance, const Candid
         choice.ordered &= comes_after(survey, first[i - 1].insn, first[i].insn);
         choice.lanes = work_lanes(survey, first[i].insn) == choice.lanes ? choice.lanes : 0;
     }
-    choice.whole = choice.ordered && choice.lanes && !instance->source->said.vectorized &&
+    choice.whole = choice.ordered && (!branches || survey->sites[first->insn].place->leading) &&
+                   choice.lanes && !instance->source->said.vectorized &&
                    shares_match_unrolling(instance, NULL, count * choice.lanes);
     return choice;
 }
@@ -145,10 +147,12 @@ static gboolean is_better(const Choice *a, const Choice *b)
 
 static Choice choose(const Survey *survey, const Group *group, GArray *candidates)
 {
+    gboolean branches = FALSE;
     for (guint i = 0; i < group->loose->len; i++) {
         guint insn = SURVEY_INDEX(group->loose, i);
         Candidate candidate = {work_signature(survey, insn),
                                survey->function->graph->rank[block_of(survey, insn)], insn};
+        branches |= work_anchor(survey, insn, group->instance) == ANCHOR_TEST;
         if (work_anchor(survey, insn, group->instance))
             g_array_append_val(candidates, candidate);
     }
@@ -158,7 +162,7 @@ static Choice choose(const Survey *survey, const Group *group, GArray *candidate
         const Candidate *first = PA_AT(candidates, Candidate, start);
         while (end < candidates->len && PA_AT(candidates, Candidate, end)->signature == first->signature)
             end++;
-        Choice choice = judge(survey, group->instance, first, end - start);
+        Choice choice = judge(survey, group->instance, first, end - start, branches);
         /* A lone operation is more likely the closed form of a loop that was deleted. */
         gboolean telling = choice.anchor > ANCHOR_OPERATION || choice.whole ||
                            (choice.count > 1 && group->instance->source->said.complete);

@@ -1,6 +1,7 @@
 #include "origin/copies.h"
 
 #include "origin/reach.h"
+#include "origin/witness.h"
 #include "origin/work.h"
 
 #include <string.h>
@@ -97,7 +98,7 @@ static gboolean is_outdone(const Group *group, const Part *loop)
 static gboolean holds_key(const Finder *finder, Run run, Anchor anchor, const GArray *keys)
 {
     for (guint i = 0; i < run.count; i++)
-        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) >= anchor &&
+        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) == anchor &&
             work_count_key(keys, work_key(finder->survey, run.insns[i])))
             return TRUE;
     return FALSE;
@@ -191,17 +192,37 @@ static gboolean is_on_the_way(const Finder *finder, guint block)
     return FALSE;
 }
 
+static Run next_run(const Survey *survey, const Group *group, guint start)
+{
+    Run run = {&SURVEY_INDEX(group->loose, start), 1};
+    while (start + run.count < group->loose->len &&
+           CODE_INSN(survey->function, run.insns[run.count])->block ==
+               CODE_INSN(survey->function, run.insns[0])->block)
+        run.count++;
+    return run;
+}
+
+static Part *new_copy(Survey *survey, Group *group, Run run, const Part *loop, guint mark)
+{
+    Part *part = survey_add_part(survey, PA_PART_BLOCK, group->instance,
+                                 CODE_INSN(survey->function, mark)->block, mark);
+    survey_add_mark(part, mark);
+    g_array_append_vals(part->insns, run.insns, run.count);
+    part->work.anchor = loop->work.anchor;
+    part->work.places = g_array_ref(loop->work.places);
+    part->work.anchors = work_new_keys();
+    part->fused = loop->fused;
+    work_measure_block(survey, part);
+    g_ptr_array_add(group->members, part);
+    return part;
+}
+
 static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArray *anchors, gboolean fixed)
 {
     Survey *survey = finder->survey;
-    guint mark = SURVEY_INDEX(anchors, 0), block = CODE_INSN(survey->function, mark)->block;
-    Part *part = survey_add_part(survey, PA_PART_BLOCK, finder->group->instance, block, mark);
+    Part *part = new_copy(survey, finder->group, run, pattern->loop, SURVEY_INDEX(anchors, 0));
     Work *work = &part->work;
-    survey_add_mark(part, mark);
-    g_array_append_vals(part->insns, run.insns, run.count);
-    work->anchor = pattern->loop->work.anchor;
-    work->places = g_array_ref(pattern->loop->work.places);
-    work->anchors = work_new_keys();
+    guint block = part->block;
     for (guint i = 0; i < anchors->len; i++) {
         guint insn = SURVEY_INDEX(anchors, i);
         work_add_key(work->anchors, work->anchor == ANCHOR_OPERATION ? work_signature(survey, insn)
@@ -212,11 +233,9 @@ static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArr
     work_sort_keys(work->anchors);
     work->repeats = work_repeats(work->anchors);
     work->doubtful = fixed && work->anchor == ANCHOR_LOAD;
-    work_measure_block(survey, part);
     part->optional = !survey_follows_loop(survey, block) && !is_on_the_way(finder, block);
-    part->fused = pattern->loop->fused;
+
     g_hash_table_insert(finder->blocks, GUINT_TO_POINTER(block + 1), part);
-    g_ptr_array_add(finder->group->members, part);
 }
 
 static void try_block(Finder *finder, Run run)
@@ -297,7 +316,7 @@ static void weed(Finder *finder)
             g_ptr_array_remove_index(members, i);
 }
 
-void copies_find(Survey *survey, Group *group)
+static void find_by_patterns(Survey *survey, Group *group)
 {
     g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
@@ -312,15 +331,49 @@ void copies_find(Survey *survey, Group *group)
         Pattern pattern = pattern_of(survey, loop);
         g_array_append_val(patterns, pattern);
     }
-    const GArray *loose = group->loose;
-    for (guint start = 0, end = 0; patterns->len && start < loose->len; start = end) {
-        guint block = CODE_INSN(survey->function, SURVEY_INDEX(loose, start))->block;
-        while (end < loose->len && CODE_INSN(survey->function, SURVEY_INDEX(loose, end))->block == block)
-            end++;
-        try_block(&finder, (Run){&SURVEY_INDEX(loose, start), end - start});
+    for (guint start = 0; patterns->len && start < group->loose->len;) {
+        Run run = next_run(survey, group, start);
+        try_block(&finder, run);
+        start += run.count;
     }
     if (g_hash_table_size(blocks))
         weed(&finder);
+}
+
+/* Each basic block with copies of the witness is a member. Its loops are then counted at the witness too. */
+static void add_witnesses(Survey *survey, Group *group, guint model)
+{
+    guint loops = group->members->len;
+    Part *part = NULL, *first = group->members->pdata[0];
+    for (guint i = 0; i < loops; i++) {
+        Part *loop = group->members->pdata[i];
+        loop->work.first_repeats = witness_count(survey, loop, model, &loop->anchor);
+        loop->work.first_repeats = loop->tangled ? 1 : loop->work.first_repeats;
+        loop->witnessed = TRUE;
+    }
+    for (guint start = 0, end = 0; start < group->loose->len; start = end, part = NULL) {
+        Run run = next_run(survey, group, start);
+        end = start + run.count;
+        for (guint i = 0; i < run.count; i++) {
+            guint insn = run.insns[i];
+            if (work_signature(survey, insn) != work_signature(survey, model) ||
+                !work_anchor(survey, insn, group->instance))
+                continue;
+            part = part ? part : new_copy(survey, group, run, first, insn);
+            part->witnessed = TRUE;
+            part->work.repeats++;
+        }
+    }
+}
+
+void copies_find(Survey *survey, Group *group)
+{
+    gint witness = group->members->len <= MOST_PATTERNS ? witness_choose(survey, group) : -1;
+    guint loops = group->members->len;
+    if (witness < 0)
+        find_by_patterns(survey, group);
+    else
+        add_witnesses(survey, group, witness);
     /* A peeled iteration can fold away to nothing. */
-    group->uncertain |= g_hash_table_size(blocks) < group->instance->source->said.peeled;
+    group->uncertain |= group->members->len - loops < group->instance->source->said.peeled;
 }

@@ -95,6 +95,20 @@ static gboolean has_single_store(const Family *family, const Part *loop)
     return FALSE;
 }
 
+/* GCC vectorizes a sum that may not be reordered into scalar instructions. */
+static guint factor_in_order(const Family *family, const Part *loop, guint written)
+{
+    guint least = G_MAXUINT;
+    for (guint i = 0; i < family->parts->len; i++) {
+        const Part *part = family->parts->pdata[i];
+        if (part->optional && part->work.anchor == loop->work.anchor)
+            least = MIN(least, part->work.repeats);
+    }
+    if (least != G_MAXUINT)
+        return work_ratio(loop->work.repeats, least);
+    return loop->work.repeats <= written || family->said->versioned;
+}
+
 static guint scalar_loop_factor(const Family *family, const Part *part)
 {
     const Work *work = &part->work;
@@ -104,7 +118,9 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
         return part->region.ticks && !said;
     if (said && family->survey->llvm && has_scalar_loop(family, part, TRUE))
         return 1;
-    if (work->anchor == ANCHOR_STORE && written == 1 && has_single_store(family, part))
+    if (part->witnessed && said && work->first_repeats < 64 && said >> work->first_repeats & 1)
+        return work->first_repeats;
+    if (!part->witnessed && work->anchor == ANCHOR_STORE && written == 1 && has_single_store(family, part))
         return work->first_repeats;
     for (guint times = 63; times > 1; times--) {
         gboolean fits = work->repeats && work->repeats % times == 0 &&
@@ -118,8 +134,13 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
     /* Unrolled arithmetic can fold into what looks like one iteration. */
     if (said && work->anchor <= ANCHOR_OPERATION && !family->said->vectorized)
         return !(said & (said - 1)) && has_scalar_loop(family, part, FALSE) ? g_bit_nth_lsf(said, -1) : 0;
+    if (said && work->most_repeats >= (guint)g_bit_nth_lsf(said, -1) && !family->said->vectorized &&
+        !part->instance->source->routine->fortran && !has_scalar_loop(family, part, TRUE))
+        return 0;
     if (work->repeats <= 1)
         return 1;
+    if (family->said->vectorized && !family->survey->llvm && work->anchor >= ANCHOR_LOAD)
+        return factor_in_order(family, part, written);
     return family->survey->told || !family->survey->llvm || work->repeats <= written;
 }
 
@@ -216,6 +237,8 @@ static guint plausible(const Family *family, guint factor)
 static guint scalar_block_factor(const Family *family, const Part *part)
 {
     const Part *unit = family->unit;
+    if (part->witnessed)
+        return work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.first_repeats);
     if (part->work.anchor == ANCHOR_TEST || (part->optional && !is_loop(unit)))
         return 1;
     if (unit->work.anchor != part->work.anchor)
@@ -241,9 +264,10 @@ static void find_factors(Family *family)
     for (guint i = 0; i < family->parts->len; i++) {
         Part *part = family->parts->pdata[i];
         guint *factor = &part->region.part.factor;
+
         if (part->work.doubtful && (!is_loop(part) || is_vector(family, part)))
             continue;
-        if (family->unit && is_vector(family, part))
+        if (family->unit && is_vector(family, part) && !part->witnessed)
             *factor = plausible(family, factor_by_unit(family, part));
         else if (family->unit && !is_loop(part))
             *factor = scalar_block_factor(family, part);
@@ -294,22 +318,24 @@ void factors_find(Survey *survey, Group *group, const Reach *reach)
 {
     GPtrArray *members = group->members;
     const Source *source = group->instance->source;
-    /* The scalar families go first. */
+    /* The families with a scalar loop go first. */
     for (guint turn = 0; source->routine && turn < 2 * members->len; turn++) {
         g_autoptr(GPtrArray) parts = g_ptr_array_new();
         Family family = {survey, &source->said, parts, NULL, 0};
-        gboolean vector = FALSE;
+        gboolean vector = FALSE, loops = FALSE;
         for (guint i = 0; i < members->len; i++) {
             Part *part = members->pdata[i];
             if (part->family == turn % members->len && (is_loop(part) || part->work.anchors)) {
                 g_ptr_array_add(parts, part);
                 vector |= is_vector(&family, part);
+                loops |= is_loop(part);
             }
         }
-        if (!parts->len || vector != (turn >= members->len))
+        if (!parts->len || (vector || !loops) != (turn >= members->len))
             continue;
         find_factors(&family);
-        if (vector && !family.unit && (family.unit = scalar_version(group, parts->pdata[0])))
+        if ((vector || ((Part *)parts->pdata[0])->witnessed) && !family.unit &&
+            (family.unit = scalar_version(group, parts->pdata[0])))
             find_factors(&family);
     }
     if (source->said.jammed)

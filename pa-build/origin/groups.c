@@ -152,6 +152,7 @@ static void sort_instruction(Survey *survey, guint insn, gboolean ranged)
     if (nearest && survey->function->graph->rank[block] >= 0)
         g_array_append_val(nearest->loose, insn);
     site->owner = base;
+    site->strided &= !claimed; /* it stands still or moves with another loop */
     if (host && !claimed)
         g_array_append_val(host->insns, insn);
 }

@@ -4,14 +4,6 @@
 
 enum { MOST_BLOCKS = 64 };
 
-static gboolean is_marked(const Part *part, guint block)
-{
-    for (guint i = 0; part->region.marks && i < part->region.marks->len; i++)
-        if (SURVEY_INDEX(part->region.marks, i) == block)
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean only_tests(const Survey *survey, const Part *part, guint block)
 {
     const CodeBlock *code = CODE_BLOCK(survey->function, block);
@@ -63,7 +55,7 @@ static gboolean follows_head(const Survey *survey, const Part *part, guint block
 {
     const FlowList *before = &survey->function->graph->predecessors[block];
     for (guint i = 0; i < before->count; i++)
-        if (!is_marked(part, before->nodes[i]))
+        if (!survey_is_marked(part, before->nodes[i]))
             return FALSE;
     return TRUE;
 }
@@ -81,7 +73,7 @@ static void grow(const Survey *survey, Part *part, InHead *in_head)
         leaves |= survey_leaves(survey, part->region.loop, block);
         for (guint s = 0; s < after->count; s++) {
             guint next = after->nodes[s];
-            if (function->loops->innermost[next] == part->region.loop && !is_marked(part, next) &&
+            if (function->loops->innermost[next] == part->region.loop && !survey_is_marked(part, next) &&
                 follows_head(survey, part, next) && in_head(survey, part, next))
                 survey_add_mark(part, next);
         }
@@ -106,9 +98,18 @@ void heads_find(Survey *survey, Group *group)
 {
     for (guint i = 0; i < group->members->len; i++) {
         Part *part = group->members->pdata[i];
-        if (part->region.loop >= 0 && !part->tangled)
-            grow(survey, part,
-                 part->anchor >= 0 && part->region.part.factor == 1 && has_copy(group, part) ? before_anchor
-                                                                                             : before_body);
+        if (part->region.loop < 0 || part->tangled)
+            continue;
+        if (part->anchor < 0 || part->region.part.factor != 1 || !has_copy(group, part)) {
+            grow(survey, part, before_body);
+            continue;
+        }
+        part->witnessed = TRUE;
+        if (survey->function->loops->loops[part->region.loop].end == (guint)part->region.loop + 1) {
+            grow(survey, part, before_anchor);
+        } else if (CODE_INSN(survey->function, part->anchor)->block != part->block) {
+            part->region.ticks = g_array_new(FALSE, FALSE, sizeof(guint));
+            g_array_append_val(part->region.ticks, CODE_INSN(survey->function, part->anchor)->block);
+        }
     }
 }

@@ -20,4 +20,5 @@ libbuild_a_SOURCES += \
 	pa-build/origin/tangles.c pa-build/origin/tangles.h \
 	pa-build/origin/verdicts.c pa-build/origin/verdicts.h \
 	pa-build/origin/ways.c pa-build/origin/ways.h \
+	pa-build/origin/witness.c pa-build/origin/witness.h \
 	pa-build/origin/work.c pa-build/origin/work.h

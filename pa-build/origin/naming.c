@@ -67,7 +67,7 @@ static guint weight_of(const Survey *survey, guint loop, guint insn)
     const CodeInsn *code = CODE_INSN(survey->function, insn);
     if ((gint)insn != survey_last(survey, code->block) || code->is.flow == X86_GOES_ON ||
         code->is.flow == X86_CALLS)
-        return survey->sites[insn].steers ? 2 : 0;
+        return survey->sites[insn].steers && !survey->llvm ? 2 : 0;
     guint leaves = survey_leaves(survey, loop, code->block) ? (survey->always[code->block] ? 8 : 2) : 0;
     return leaves + (survey_closes(survey, loop, code->block) ? 4 : 0);
 }
@@ -129,7 +129,7 @@ static Vote elect(const Survey *survey, guint loop)
     for (guint i = 0; i < survey->own[loop]->len; i++) {
         guint insn = SURVEY_INDEX(survey->own[loop], i), weight = weight_of(survey, loop, insn);
         Instance *instance = survey->sites[insn].instance;
-        gboolean strong = controls(survey, insn);
+        gboolean strong = survey->llvm || controls(survey, insn);
         if (weight && instance)
             cast(votes, instance, strong ? weight * 4 : weight, strong);
     }
@@ -327,7 +327,8 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
         settle_repeated(survey, loop, outer, votes[loop].strong);
         return;
     }
-    if (!votes[loop].strong)
+    if (!votes[loop].strong ||
+        ((*name)->source->said.complete && (*name)->parent && has_code_of(survey, loop, (*name)->parent)))
         *name = widen(survey, loop, *name);
     find_fused(survey, loop);
 }

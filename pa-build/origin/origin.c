@@ -13,6 +13,7 @@
 #include "origin/statements.h"
 #include "origin/verdicts.h"
 #include "origin/ways.h"
+#include "origin/witness.h"
 
 #include <string.h>
 
@@ -55,6 +56,7 @@ static void settle_group(Survey *survey, Group *group)
     if (reach)
         ways_find(survey, group, reach);
     heads_find(survey, group);
+    group->uncertain |= reach && witness_is_missing(survey, group);
     factors_settle(survey, group);
     chains_join(survey, group);
 }

@@ -20,7 +20,7 @@ Reach *reach_new(Survey *survey, Group *group)
     const FlowGraph *graph = function->graph;
     GPtrArray *members = group->members;
     const Part *host = group->frame < 0 ? NULL : survey->hosts[group->frame];
-    gboolean tangled = host && host->region.ticks && members->len > 1 &&
+    gboolean tangled = host && host->tangled && host->region.ticks && members->len > 1 &&
                        function->loops->loops[host->region.loop].nodes.count <= MOST_TANGLED_BLOCKS;
     g_autoptr(GArray) turn = tangled ? tangles_order(survey, host, survey->ranks) : NULL;
     const gint *ranks = turn ? survey->ranks : graph->rank;

@@ -20,7 +20,9 @@ void shares_find(Survey *survey, Part *part)
     for (guint i = 0; i < part->insns->len; i++) {
         guint insn = SURVEY_INDEX(part->insns, i);
         Instance *instance = survey->sites[insn].instance;
-        if (is_inner(part, instance) && work_anchor(survey, insn, instance) &&
+        if (is_inner(part, instance) &&
+            work_anchor(survey, insn, instance) >=
+                (instance->source->said.complete || survey->llvm ? ANCHOR_OPERATION : ANCHOR_LOAD) &&
             !g_ptr_array_find(part->unrolled, instance, NULL)) {
             g_ptr_array_add(part->unrolled, instance);
             for (Instance *at = instance; is_inner(part, at); at = at->parent)
@@ -98,8 +100,10 @@ static gboolean is_tested(const Survey *survey, const Part *part, const Instance
 {
     for (guint i = 0; i < part->insns->len; i++) {
         guint insn = SURVEY_INDEX(part->insns, i);
-        if (CODE_INSN(survey->function, insn)->is.flow == X86_BRANCHES && !survey->sites[insn].steers &&
-            survey_in_condition(survey, insn, instance))
+        if (CODE_INSN(survey->function, insn)->is.flow == X86_BRANCHES &&
+            survey_within(survey->sites[insn].instance, instance) &&
+            (!survey->sites[insn].steers || part->work.doubtful) &&
+            (survey_in_condition(survey, insn, instance) || survey->sites[insn].instance == instance))
             return TRUE;
     }
     return FALSE;
@@ -108,7 +112,8 @@ static gboolean is_tested(const Survey *survey, const Part *part, const Instance
 /* The first part that tells speaks for the remainders after it, whose vectors may be half empty. */
 static guint count_iterations(const Survey *survey, const Part *part, Instance *instance)
 {
-    if (is_tested(survey, part, instance) || instance->source->said.vectorized)
+    if (is_tested(survey, part, instance) || (part->work.doubtful && part->region.loop >= 0) ||
+        instance->source->said.vectorized)
         return 0;
     guint times = part->region.part.role == PA_ROLE_BODY ? 0 : instance->times;
     for (Tell tell = TELLS_BY_STORES; !times && tell < TELLS_NOTHING; tell++)

@@ -61,6 +61,21 @@ static void mark_always(Survey *survey, guint loop)
     survey->always[header] = TRUE;
 }
 
+/* A frame pointer is set from %rsp before any other register is saved. */
+static gboolean keeps_frame(const CodeFunction *function)
+{
+    guint pushes = 0;
+    for (guint i = 0; i < function->insns->len && pushes <= 2; i++) {
+        const X86Insn *is = &CODE_INSN(function, i)->is;
+        if (is->sum.target == X86_RBP && is->sum.source == X86_RSP)
+            return !is->sum.constant;
+        if (is->sum.target == X86_RSP)
+            break;
+        pushes += g_str_has_prefix(is->mnemonic, "push");
+    }
+    return FALSE;
+}
+
 Survey *survey_new(const CodeFunction *function, PaMap *map, Sources *sources)
 {
     guint loops = function->loops->count;
@@ -83,6 +98,7 @@ Survey *survey_new(const CodeFunction *function, PaMap *map, Sources *sources)
         .parts = g_ptr_array_new_with_free_func(free_part),
         .ways = g_array_new(FALSE, FALSE, sizeof(RegionWay)),
     };
+    survey->framed = keeps_frame(function);
     for (guint loop = 0; loop < loops; loop++) {
         survey->own[loop] = g_array_new(FALSE, FALSE, sizeof(guint));
         survey->frames[loop] = (gint)loop;
@@ -178,6 +194,14 @@ void survey_add_mark(Part *part, guint mark)
     if (!part->region.marks)
         part->region.marks = g_array_new(FALSE, FALSE, sizeof(guint));
     g_array_append_val(part->region.marks, mark);
+}
+
+gboolean survey_is_marked(const Part *part, guint mark)
+{
+    for (guint i = 0; part->region.marks && i < part->region.marks->len; i++)
+        if (SURVEY_INDEX(part->region.marks, i) == mark)
+            return TRUE;
+    return FALSE;
 }
 
 gboolean survey_within(const Instance *inner, const Instance *outer)

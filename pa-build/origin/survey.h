@@ -37,6 +37,7 @@ typedef enum { ANCHOR_NONE, ANCHOR_OPERATION, ANCHOR_LOAD, ANCHOR_CALL, ANCHOR_S
 typedef struct {
     Anchor anchor;
     guint repeats;       /* how often the anchor recurs at one place */
+    guint most_repeats;  /* of an object loop: how often the most frequent operation does */
     guint first_repeats; /* of an object loop: how often the anchor that stands first does */
     guint step;          /* the largest constant that the loop is advanced by */
     guint stored;        /* bytes; 0 if some stores are conditional */
@@ -63,6 +64,7 @@ struct Part {
     guint deep_bits;         /* the widest vector in it or in a part inside */
     gboolean deep_versioned; /* its loop or one inside was versioned, says the compiler */
     gboolean wraps;          /* it holds parts of its own instance, which do the iterations */
+    gboolean witnessed;      /* its trips are counted at its anchor, whose copies outside are parts too */
     gboolean tangled;        /* see tangles.h */
     gboolean jammed;         /* each trip of a loop inside does the work of all its iterations */
     guint multiple;          /* what that multiplies the factors inside by; 0 if not certain */
@@ -89,6 +91,7 @@ typedef struct {
     PaMap *map;
     Sources *sources;
     gboolean llvm;     /* the compiler is one of LLVM's */
+    gboolean framed;   /* the function keeps its frame in %rbp */
     gboolean told;     /* the compiler's remarks are at hand */
     Site *sites;       /* by instruction */
     gboolean *always;  /* by block: it runs in each whole trip of its innermost object loop */
@@ -121,6 +124,7 @@ Group *survey_find_group(const Survey *survey, Instance *instance, gint frame);
 /* A part that is entered at instruction `insn` of `block`. */
 Part *survey_add_part(Survey *survey, PaPartKind kind, Instance *instance, guint block, guint insn);
 void survey_add_mark(Part *part, guint mark);
+gboolean survey_is_marked(const Part *part, guint mark);
 
 /* Whether `inner` is `outer` or lies in it. Everything lies in NULL. */
 gboolean survey_within(const Instance *inner, const Instance *outer);

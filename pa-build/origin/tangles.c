@@ -89,12 +89,9 @@ static GArray *blocks_with(const Survey *survey, const Part *part, guint model)
 {
     const GArray *own = survey->own[part->region.loop];
     g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(guint));
-    gboolean branches = CODE_INSN(survey->function, model)->is.flow == X86_BRANCHES;
     for (guint i = 0; i < own->len; i++) {
         guint insn = SURVEY_INDEX(own, i), block = CODE_INSN(survey->function, insn)->block;
-        if (branches ? CODE_INSN(survey->function, insn)->is.flow != X86_BRANCHES ||
-                           work_key(survey, insn) != work_key(survey, model)
-                     : work_signature(survey, insn) != work_signature(survey, model))
+        if (work_signature(survey, insn) != work_signature(survey, model))
             continue;
         for (guint k = 0; k < blocks->len; k++)
             if (k == MOST_TICKS || run_together(survey, SURVEY_INDEX(blocks, k), block))

@@ -77,6 +77,7 @@ static guint flags_of(const Source *source)
     flags |= said->interchanged ? PA_LOOP_INTERCHANGED : 0;
     flags |= said->jammed ? PA_LOOP_JAMMED : 0;
     flags |= said->unrolled && source->repeats ? PA_LOOP_UNROLLED : 0;
+    flags &= source->repeats && !said->complete ? ~PA_LOOP_UNROLLED_AWAY : ~0;
     return flags | (said->complete && !source->repeats ? PA_LOOP_UNROLLED_AWAY : 0);
 }
 

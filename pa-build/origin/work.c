@@ -7,23 +7,24 @@ static const X86Insn *facts(const Survey *survey, guint insn)
     return &CODE_INSN(survey->function, insn)->is;
 }
 
-static gboolean in_frame(const X86Insn *is)
+static gboolean in_frame(const Survey *survey, const X86Insn *is)
 {
-    return is->flags & PA_INSN_SPILL || (is->address.base == X86_RSP && is->address.index == X86_NONE) ||
+    return is->flags & PA_INSN_SPILL ||
+           ((is->address.base == X86_RSP || (is->address.base == X86_RBP && survey->framed)) &&
+            is->address.index == X86_NONE) ||
            g_str_has_prefix(is->mnemonic, "push") || g_str_has_prefix(is->mnemonic, "pop");
 }
 
-/* Whether it accesses memory that may differ from one iteration to the next. */
-static gboolean moves_data(const Survey *survey, guint insn)
+gboolean work_moves_data(const Survey *survey, guint insn)
 {
     const X86Insn *is = facts(survey, insn);
     const Site *site = &survey->sites[insn];
-    return is->address.size && is->flags & (PA_INSN_LOAD | PA_INSN_STORE) && !in_frame(is) &&
+    return is->address.size && is->flags & (PA_INSN_LOAD | PA_INSN_STORE) && !in_frame(survey, is) &&
            is->address.base != X86_RIP && (is->address.base != X86_NONE || is->address.index != X86_NONE) &&
            !(site->strided && !site->stride);
 }
 
-static gboolean is_copy(const X86Insn *is)
+gboolean work_is_copy(const X86Insn *is)
 {
     static const char *const prefixes[] = {"mov", "vmov", "xchg", "cdq", "cqo", "cwd", "vzero", "lea", "xor"};
     for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++)
@@ -35,10 +36,10 @@ static gboolean is_copy(const X86Insn *is)
 gboolean work_is_real(const Survey *survey, guint insn)
 {
     const X86Insn *is = facts(survey, insn);
-    if (is->flow == X86_CALLS || moves_data(survey, insn) || is->computes)
+    if (is->flow == X86_CALLS || work_moves_data(survey, insn) || is->computes)
         return TRUE;
     return is->flow == X86_GOES_ON && !is->idle && !is->compares && !survey->sites[insn].steers &&
-           !in_frame(is) && !is_copy(is);
+           !in_frame(survey, is) && !work_is_copy(is);
 }
 
 /* Scalar code uses the packed forms of these, for signs, masks and selection. */
@@ -56,7 +57,7 @@ guint work_vector_bits(const Survey *survey, guint insn)
         return 0;
     if (is->computes && !is_bitwise(is))
         return is->vector_bits;
-    return moves_data(survey, insn) && (is->address.size >= 16 || is->flags & PA_INSN_GATHER)
+    return work_moves_data(survey, insn) && (is->address.size >= 16 || is->flags & PA_INSN_GATHER)
                ? is->vector_bits
                : 0;
 }
@@ -74,20 +75,27 @@ static gboolean is_masked(const X86Insn *is)
     return is->masked || strstr(is->mnemonic, "maskmov");
 }
 
+/* An OpenMP loop also has code on the line of its directive, where the caller of its body stands. */
+static gboolean is_directive(const Site *site)
+{
+    const OutlineLoop *written = &site->instance->source->written;
+    return site->place->file == written->file && site->place->line < written->first_line;
+}
+
 Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance)
 {
     const CodeInsn *code = CODE_INSN(survey->function, insn);
     const Site *site = &survey->sites[insn];
-    if (!site->place || !survey_within(site->instance, instance) ||
+    if (!site->place || !survey_within(site->instance, instance) || is_directive(site) ||
         survey_in_condition(survey, insn, instance))
         return ANCHOR_NONE;
     if (code->is.flow == X86_CALLS || code->tail_call)
         return ANCHOR_CALL;
     if (code->is.flow == X86_BRANCHES)
         return site->instance == instance ? ANCHOR_TEST : ANCHOR_NONE;
-    if (code->is.address.size && code->is.flags & PA_INSN_STORE && !in_frame(&code->is))
+    if (code->is.address.size && code->is.flags & PA_INSN_STORE && !in_frame(survey, &code->is))
         return ANCHOR_STORE;
-    if (moves_data(survey, insn))
+    if (work_moves_data(survey, insn))
         return ANCHOR_LOAD;
     return work_is_real(survey, insn) ? ANCHOR_OPERATION : ANCHOR_NONE;
 }
@@ -118,7 +126,7 @@ Anchor work_loop_anchor(const Survey *survey, guint insn, const Part *part)
         gboolean breaks = part->work.doubtful && survey_leaves(survey, part->region.loop, code->block);
         return breaks ? anchor : ANCHOR_NONE;
     }
-    if (anchor == ANCHOR_STORE && (!moves_data(survey, insn) || is_masked(&code->is)))
+    if (anchor == ANCHOR_STORE && (!work_moves_data(survey, insn) || is_masked(&code->is)))
         return ANCHOR_NONE;
     return anchor;
 }
@@ -138,7 +146,11 @@ guint64 work_line_key(const Survey *survey, guint insn)
 guint64 work_signature(const Survey *survey, guint insn)
 {
     const CodeInsn *code = CODE_INSN(survey->function, insn);
-    return work_key(survey, insn) + ((guint64)g_str_hash(code->tail_call ? "call" : code->is.mnemonic) << 24);
+    const char *name = code->tail_call                 ? "call"
+                       : code->is.flow == X86_BRANCHES ? "branch"
+                                                       : code->is.mnemonic;
+    return work_key(survey, insn) +
+           ((guint64)(g_str_hash(name) * 2 + !(code->is.flags & PA_INSN_STORE)) << 24);
 }
 
 GArray *work_new_keys(void)
@@ -244,16 +256,16 @@ static void tally(const Survey *survey, Part *part, guint position)
     const X86Insn *is = facts(survey, insn);
     const Site *site = &survey->sites[insn];
     Work *work = &part->work;
-    if (moves_data(survey, insn) && is->flags & PA_INSN_LOAD &&
+    if (work_moves_data(survey, insn) && is->flags & PA_INSN_LOAD &&
         !loaded_just_before(survey, part->insns, position))
         work->loaded += is->address.size;
-    if (moves_data(survey, insn))
+    if (work_moves_data(survey, insn))
         work->access = MAX(work->access, is->address.size);
     if (site->steers && is->sum.target != X86_NONE && ABS(is->sum.constant) <= G_MAXUINT16)
         work->step = MAX(work->step, (guint)ABS(is->sum.constant));
     if (work_multiplies(is))
         work->products += work_lanes(survey, insn);
-    if (part->region.loop >= 0 && moves_data(survey, insn) && site->strided &&
+    if (part->region.loop >= 0 && work_moves_data(survey, insn) && site->strided &&
         (!work->stride || (guint64)ABS(site->stride) < work->stride))
         work->stride = ABS(site->stride);
 }
@@ -283,6 +295,21 @@ static void list_places(const Survey *survey, Part *part, Anchor least)
     work_sort_keys(part->work.places);
 }
 
+static guint count_most_frequent(const Survey *survey, const Part *part)
+{
+    g_autoptr(GArray) keys = work_new_keys();
+    guint most = 0;
+    for (guint i = 0; part->instance->source->said.unrolled && i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        if (survey->sites[insn].instance == part->instance && work_anchor(survey, insn, part->instance))
+            work_add_key(keys, work_signature(survey, insn));
+    }
+    work_sort_keys(keys);
+    for (guint i = 0; i < keys->len; i++)
+        most = MAX(most, work_count_key(keys, g_array_index(keys, guint64, i)));
+    return most;
+}
+
 void work_measure_loop(const Survey *survey, Part *part)
 {
     const FlowLoop *loop = &survey->function->loops->loops[part->region.loop];
@@ -306,11 +333,12 @@ void work_measure_loop(const Survey *survey, Part *part)
         gboolean always = runs_always(survey, insn, part);
         if (always)
             tally(survey, part, i);
-        if (moves_data(survey, insn) && is->flags & PA_INSN_STORE) {
+        if (work_moves_data(survey, insn) && is->flags & PA_INSN_STORE) {
             work->stored += is->address.size;
             conditional |= !always || is_masked(is);
         }
     }
+    work->most_repeats = count_most_frequent(survey, part);
     work_sort_keys(keys);
     work->repeats = part->region.ticks ? 1 : work_repeats(keys);
     work->stored = conditional ? 0 : work->stored;

@@ -4,6 +4,12 @@
 
 #include "origin/survey.h"
 
+/* Whether an instruction accesses memory that may differ from one iteration to the next. */
+gboolean work_moves_data(const Survey *survey, guint insn);
+
+/* Whether it only moves, widens or clears a value. */
+gboolean work_is_copy(const X86Insn *is);
+
 /* Whether an instruction does something that the source asks for: it is no copy between registers, spill,
  * jump or step of the loop. */
 gboolean work_is_real(const Survey *survey, guint insn);
