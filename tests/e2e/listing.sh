@@ -69,7 +69,7 @@ test_a_changed_source_is_not_annotated() {
 
 test_an_empty_report_says_why() {
     echo 'volatile int v; int main(int n, char **a) { if (n > 1) while (v < 99) v++; }' > idle.c
-    profile gcc -O2 idle.c > summary
+    profile --functions gcc -O2 idle.c > summary
     contains summary "No measured loop ran"
     contains "$LISTING" "No measured loop ran"
     contains pa-results/index.html "No measured loop ran"
