@@ -25,3 +25,4 @@ include tables/local.mk
 include tests/local.mk
 include tests/campaigns/local.mk
 include tests/fuzz/local.mk
+include bench/local.mk
