@@ -92,11 +92,12 @@ static void check_scalar(Case *c)
     if (!rules_matter(c, c->innermost_scalar))
         return;
     if (c->length < SHORT_LOOP && !c->has_vector_body) {
-        rules_add(c, c->innermost_scalar, "Entered often for few iterations",
-                  g_strdup_printf("It averages %s iterations an entry, too few for vectors to pay.",
-                                  figure_number(c->length).text),
-                  g_strdup("Enter it less often, or make a longer loop the innermost. If the length is "
-                           "fixed, make it a constant."));
+        rules_add(
+            c, c->innermost_scalar, "Entered often for few iterations",
+            g_strdup_printf("It averages %s iterations an entry, too few for vectors to pay.",
+                            figure_number(c->length).text),
+            g_strdup("Enter it less often, or make a longer loop the innermost. If the length is fixed, make "
+                     "it a constant. In a lookup, suspect a cache miss on the first load."));
         return;
     }
     Obstacle obstacle = remedies_find(c->loop);
