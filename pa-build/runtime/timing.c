@@ -11,9 +11,10 @@ enum {
     FEE = 256,        /* some 25 microseconds, a few hundred times the cost of timing */
     FEE_WITH_EVENTS = 4096,
     OVER_BUDGET = 8, /* what the fee is multiplied by */
+    MAX_EARNED = 64, /* fees for one entry, which may be long only because the thread was preempted */
     MAX_FEES = 4096,
-    ALWAYS_TIMED = 4, /* first entries, whatever the budget */
-    BUDGET_SHIFT = 8, /* the runtime's share of the time is 1/256 */
+    ALWAYS_TIMED = 2, /* first entries, whatever the budget */
+    BUDGET_SHIFT = 9, /* the runtime's share of the time is 1/512 */
     MAX_CHARGE = 1 << 16,
     USUAL_SAMPLE = 1 << 15,
     MAX_GRANT = 1 << 22,
@@ -114,7 +115,8 @@ static void finish(PaThreadState *thread, PaEntry *entry)
     uint32_t slot = entry->slot;
     PaRecord *record = &thread->records[slot];
     uint64_t ticks = pa_pause_state ? pa_sys_ticks() - entry->ticks : thread->header->clock - entry->start;
-    int64_t credit = record->credit + (entry->outermost ? (int64_t)ticks >> CREDIT_SHIFT : 0);
+    int64_t earned = entry->outermost ? (int64_t)ticks >> CREDIT_SHIFT : 0;
+    int64_t credit = record->credit + (earned < MAX_EARNED * fee() ? earned : MAX_EARNED * fee());
     pa_stack_remove(thread, entry);
     record->credit = (int32_t)(credit < MAX_FEES * fee() ? credit : MAX_FEES * fee());
     if (credit > 0)
@@ -189,7 +191,7 @@ bool pa_timing_close_scope(PaThreadState *thread, uint32_t slot, uint64_t frame)
 /* The length varies, so that looks do not fall in step with the program. */
 static uint32_t choose_grant(const PaThreadState *thread, int64_t entries, bool within_budget)
 {
-    uint64_t grant = 4 + (within_budget ? entries / 8 : entries * 2);
+    uint64_t grant = within_budget ? 4 + entries / 8 : 32 + entries * 8;
     grant = grant < MAX_GRANT ? grant : MAX_GRANT;
     return grant / 2 + pa_sys_mix(thread->header->clock, entries) % grant;
 }

@@ -8,7 +8,13 @@
 
 #include <math.h>
 
-enum { MAX_EVENTS = 64, ENTRY_CYCLES = 2, CALL_CYCLES = 12 };
+enum { MAX_EVENTS = 64 };
+
+/* Roughly what a probe adds, in ticks, fitted to the benchmark's workloads and to Lua. Inside a nest with no
+ * calls the records' address is at hand, and the probe overlaps with the loop's own work. */
+#define NESTED_ENTRY_CYCLES 0.6
+#define ENTRY_CYCLES 1.5
+#define CALL_CYCLES 12.0
 
 #define NEARLY_ALL 0.98
 
@@ -105,7 +111,10 @@ static void add_counts(Books *books, const AccountThread *view, double cycle_ns)
         part_at(books, number)->measured_entries += count->measured_entries;
         books->ledgers[number].measured_trips += count->measured_trips;
         const AccountPart *part = &books->tree.parts[number];
-        cycles += (double)count->entries * (part->is_function ? CALL_CYCLES : ENTRY_CYCLES);
+        gboolean nested = part->parent >= 0 && !books->tree.parts[part->parent].calls;
+        cycles += (double)count->entries * (part->is_function ? CALL_CYCLES
+                                            : nested          ? NESTED_ENTRY_CYCLES
+                                                              : ENTRY_CYCLES);
         cycles += part->calls && !part->is_function ? (double)count->trips : 0;
     }
     books->account->probe_ns += view->thread->probe_ns + (guint64)MIN(cycles * cycle_ns, 1e18);
