@@ -73,17 +73,20 @@ command_of() {
     echo "$plain"
 }
 
-# The three outermost loops with the most total time in the program's first case, under the mode $2.
+# write_ranges PROGRAM MODE: the three outermost loops with the most total time in the program's first case,
+# among those entered at most 20,000 times.
 write_ranges() {
     local name
     for name in "${cases[@]}"; do
         [[ ${program_of[$name]} != "$1" ]] || break
     done
-    rounds 1 "$(run_line "$name" probed 0)"
+    rounds 1 "$(run_line "$name" probed 0)" > /dev/null
     pa-report > /dev/null
     echo "*$2"
-    csv where parent_id= < pa-results/loops.csv | csv get total_s file first_line last_line | sort -rn |
-        awk 'NR <= 3 { print $2, "*", $3, $4 }'
+    csv get entries loop_id < pa-results/parts.csv > entries
+    csv where parent_id= < pa-results/loops.csv | csv get total_s id file first_line last_line | sort -rn |
+        awk 'NR == FNR { if ($1 > 20000) frequent[$2]; next }
+             !($2 in frequent) && ++taken <= 3 { print $3, "*", $4, $5 }' entries -
 }
 
 # Layout N starts the code 1,040 N bytes later. Functions are aligned to 16 bytes, so four layouts give each

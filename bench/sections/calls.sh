@@ -1,10 +1,13 @@
 # shellcheck shell=bash disable=SC2154,SC2034 # the variables are those of bench/run
 # The call counts of --functions against callgrind's, in one run under both.
 
-# Lines of SYMBOL CALLS.
+# Lines of SYMBOL CALLS, for the callees in the program $1.
 callgrind_calls() {
-    awk '/^cfn=/ { callee = substr($0, 5) } /^calls=/ { calls[callee] += substr($1, 7) }
-         END { for (callee in calls) print callee, calls[callee] }' "$1"
+    awk -v program="$1" '
+        /^c?ob=/ { target = substr($0, index($0, "=") + 1) }
+        /^ob=/ { object = target }
+        /^cfn=/ { callee = substr($0, 5) }
+        /^calls=/ { if (target == program) print callee, substr($1, 7); target = object }' theirs
 }
 
 arguments[lua]="${bench@Q}/workloads/mix.lua 2"
@@ -19,10 +22,12 @@ for name in "${cases[@]}"; do
     pa-report > /dev/null
     csv get symbol calls < pa-results/functions.csv > ours
     nm --defined-only "$work/${program_of[$name]}"/functions/*.o | awk '$2 ~ /^[tT]$/ { print $3 }' > defined
-    callgrind_calls theirs | awk -v name="$name" -v OFS='\t' '
+    # A report adds the clones of a function, such as f.constprop.0, to the function.
+    callgrind_calls "$work/${program_of[$name]}/functions/0" | awk -v name="$name" -v OFS='\t' '
+        { sub(/\..*/, "", $1) }
         FILENAME == "defined" { defined[$1] }
         FILENAME == "ours" { ours[$1] += $2; all[$1] }
-        FILENAME == "-" && $1 in defined { theirs[$1] = $2; all[$1] }
+        FILENAME == "-" && $1 in defined { theirs[$1] += $2; all[$1] }
         END {
             for (symbol in all) {
                 functions++

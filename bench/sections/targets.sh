@@ -14,5 +14,6 @@ from_clean() {
 configure="cmake -B b -DCMAKE_BUILD_TYPE=Release"
 {
     from_clean Make make "make check" "make -f Makefile -f ${modules@Q}/mk/pa-profiling.mk PA_PROFILING=1 pa-report"
-    from_clean CMake cmake "$configure && cd b && make && ctest" "$configure -DPA_PROFILING=ON && cd b && make pa-report"
+    from_clean CMake cmake "$configure && cd b && make && ctest" \
+        "$configure -DPA_PROFILING=ON -DPAProfiling_DIR=${modules@Q}/cmake && cd b && make pa-report"
 } | table "Build, test and report of the examples"
