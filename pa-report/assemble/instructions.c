@@ -2,11 +2,45 @@
 #include "assemble/passes.h"
 
 /* With 100 samples, one standard error of a ratio is at most 5 points. */
-enum { ENOUGH_SAMPLES = 100 };
+enum { ENOUGH_SAMPLES = 100, FEWEST_SAMPLES = 5 };
 
 static double cost_of(Passes *passes, const PaInstruction *instruction)
 {
     return costs_lookup(passes->costs, instruction->mnemonic, instruction->operands);
+}
+
+static gboolean may_leave_early(const PaPart *part, gint loop)
+{
+    for (guint s = 0; s < part->shares->len; s++) {
+        const PaShare *share = PA_AT(part->shares, PaShare, s);
+        if (share->loop == loop)
+            return share->kind == PA_SHARE_UNROLLED && share->factor == 0;
+    }
+    return FALSE;
+}
+
+/* The share of trips that pass each instruction by. A loop that was unrolled away with its exits has many
+ * copies that seldom run, so each of its conditional branches is taken to halve the trips that go on. NULL if
+ * all are 0. */
+static double *guess_skipped(const PaMap *map, const GArray *instructions)
+{
+    g_autoptr(GHashTable) branches = NULL; /* by part and loop */
+    double *skipped = NULL;
+    for (guint i = 0; i < instructions->len; i++) {
+        const PaInstruction *instruction = PA_AT(instructions, PaInstruction, i);
+        if (!may_leave_early(PA_AT(map->parts, PaPart, instruction->part), instruction->loop))
+            continue;
+        if (!skipped) {
+            skipped = g_new0(double, instructions->len);
+            branches = g_hash_table_new(NULL, NULL);
+        }
+        gpointer key = GSIZE_TO_POINTER((gsize)instruction->part << 32 | (guint)instruction->loop);
+        gint passed = GPOINTER_TO_INT(g_hash_table_lookup(branches, key));
+        skipped[i] = 1 - ldexp(1, -passed);
+        if ((instruction->flags & PA_INSN_BRANCH) && !g_str_equal(instruction->mnemonic, "jmp"))
+            g_hash_table_insert(branches, key, GINT_TO_POINTER(passed + 1));
+    }
+    return skipped;
 }
 
 double *instructions_cost_trips(Passes *passes)
@@ -16,9 +50,10 @@ double *instructions_cost_trips(Passes *passes)
         double *own = cycles + unit->first_part;
         for (guint f = 0; f < unit->map->functions->len; f++) {
             const GArray *instructions = PA_AT(unit->map->functions, PaFunction, f)->instructions;
+            g_autofree double *skipped = guess_skipped(unit->map, instructions);
             for (guint i = 0; i < instructions->len; i++) {
                 const PaInstruction *instruction = PA_AT(instructions, PaInstruction, i);
-                own[instruction->part] += cost_of(passes, instruction);
+                own[instruction->part] += cost_of(passes, instruction) * (skipped ? 1 - skipped[i] : 1);
             }
         }
         for (gint p = 0; p < (gint)unit->map->parts->len; p++) {
@@ -32,6 +67,7 @@ double *instructions_cost_trips(Passes *passes)
 static void list_instructions(Passes *passes, const Code *code)
 {
     const GArray *instructions = code->function->instructions;
+    g_autofree double *skipped = guess_skipped(code->unit->map, instructions);
     g_autofree guint *counts = g_new0(guint, code->function->part_count);
     for (guint i = 0; i < instructions->len; i++)
         counts[PA_AT(instructions, PaInstruction, i)->part - code->function->first_part]++;
@@ -55,6 +91,7 @@ static void list_instructions(Passes *passes, const Code *code)
                                         .file = unit_file(code->unit, from->file),
                                         .line = from->line,
                                         .cycles = cost_of(passes, from),
+                                        .skipped = skipped ? skipped[i] : 0,
                                         .samples = MIN(passes->model->samples, 0)};
         if (code->samples)
             add_count(&instruction.samples, code->samples[i]);
@@ -112,7 +149,7 @@ static double weigh(ModelPart *part, GHashTable *fused, Weight weight)
     }
     for (guint i = 0; i < part->instructions->len; i++) {
         const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
-        double cost = weight == WEIGH_CYCLES   ? instruction->cycles
+        double cost = weight == WEIGH_CYCLES   ? instruction->cycles * (1 - instruction->skipped)
                       : weight == WEIGH_EVENLY ? 1
                                                : (double)MAX(instruction->samples, 0);
         ModelShare *share =
@@ -129,13 +166,37 @@ static double weigh(ModelPart *part, GHashTable *fused, Weight weight)
     return whole;
 }
 
+static void weigh_by_table(ModelPart *part, GHashTable *fused)
+{
+    if (weigh(part, fused, WEIGH_CYCLES) <= 0)
+        weigh(part, fused, WEIGH_EVENLY);
+}
+
+/* The table is far off where branches skip much of a part. The expected square of its distance from the
+ * samples' ratios is its own squared error plus their variance. So past twice that variance, the samples err
+ * less. */
+static gboolean samples_refute_table(ModelPart *part, GHashTable *fused, double samples)
+{
+    weigh_by_table(part, fused);
+    g_autoptr(GArray) by_table = g_array_copy(part->shares);
+    weigh(part, fused, WEIGH_SAMPLES);
+    double distance = 0, variance = 0;
+    for (guint s = 0; s < by_table->len; s++) {
+        double table = PA_AT(by_table, ModelShare, s)->ratio,
+               seen = PA_AT(part->shares, ModelShare, s)->ratio;
+        distance += (seen - table) * (seen - table);
+        variance += fmax(table * (1 - table), seen * (1 - seen)) / samples;
+    }
+    return distance > 2 * variance;
+}
+
 static void distribute(const Passes *passes, const Code *code, ModelPart *part)
 {
     const PaPart *from = source_of(passes, part)->part;
     gint64 samples = 0;
     for (guint i = 0; i < part->instructions->len; i++) {
         const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
-        add_measured(&part->cycles, instruction->cycles / MAX(from->copies, 1));
+        add_measured(&part->cycles, instruction->cycles * (1 - instruction->skipped) / MAX(from->copies, 1));
         add_count(&samples, MAX(instruction->samples, 0));
     }
     if (passes->profile->basis != BASIS_TABLE &&
@@ -150,8 +211,13 @@ static void distribute(const Passes *passes, const Code *code, ModelPart *part)
         if (share->kind == PA_SHARE_FUSED && unit_loop(code->unit, share->loop))
             g_hash_table_add(fused, unit_loop(code->unit, share->loop));
     }
-    if (weigh(part, fused, part->basis == MODEL_BASIS_SAMPLES ? WEIGH_SAMPLES : WEIGH_CYCLES) <= 0)
-        weigh(part, fused, WEIGH_EVENLY);
+    if (passes->profile->basis == BASIS_AUTO && part->basis == MODEL_BASIS_TABLE &&
+        samples >= FEWEST_SAMPLES && samples_refute_table(part, fused, (double)samples))
+        part->basis = MODEL_BASIS_SAMPLES;
+    if (part->basis == MODEL_BASIS_SAMPLES)
+        weigh(part, fused, WEIGH_SAMPLES);
+    else
+        weigh_by_table(part, fused);
 }
 
 void pass_instructions(Passes *passes)

@@ -124,6 +124,7 @@ typedef struct {
     ModelFile *file;                        /* or NULL */
     guint line;
     double cycles;  /* by the instruction time table */
+    double skipped; /* the share of trips that the table assumes to pass it by; 0 for most */
     gint64 samples; /* moved back from where they landed, to the instruction that they waited for */
 } ModelInstruction;
 

@@ -64,7 +64,11 @@ static void samples_blame_the_instruction_before(void)
         guint64 samples;
         Basis basis;
         double second;
-    } cases[] = {{100, BASIS_AUTO, 0}, {99, BASIS_AUTO, 6.5}, {1, BASIS_SAMPLES, 0}, {100, BASIS_TABLE, 6.5}};
+    } cases[] = {{100, BASIS_AUTO, 0},
+                 {5, BASIS_AUTO, 0},
+                 {4, BASIS_AUTO, 6.5},
+                 {1, BASIS_SAMPLES, 0},
+                 {100, BASIS_TABLE, 6.5}};
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Profile) profile = fused_profile();
         PaThread *thread = PA_AT(PA_AT(profile->processes, PaProcess, 0)->threads, PaThread, 0);
@@ -74,6 +78,34 @@ static void samples_blame_the_instruction_before(void)
         g_autoptr(Model) model = assemble(profile);
         ASSERT_NEAR(loop_at(model, 1)->time.self, cases[i].second);
     }
+}
+
+static void few_samples_that_agree_leave_the_table_in_use(void)
+{
+    g_autoptr(Profile) profile = fused_profile();
+    PaThread *thread = PA_AT(PA_AT(profile->processes, PaProcess, 0)->threads, PaThread, 0);
+    PaSample samples[] = {{1, 1, 2, "", "", 9, 4 * SECOND}, {1, 1, 3, "", "", 11, 6 * SECOND}};
+    g_array_append_vals(thread->samples, samples, G_N_ELEMENTS(samples));
+    g_autoptr(Model) model = assemble(profile);
+    ASSERT_NEAR(loop_at(model, 1)->time.self, 6.5);
+}
+
+static void copies_behind_early_exits_weigh_less(void)
+{
+    g_autoptr(Profile) profile = fixture_profile(TABLE);
+    PaMap *map = fixture_unit(profile, 1, "/p/a.c");
+    gint outer = fixture_loop(map, 0, 1, 5, -1), inner = fixture_loop(map, 0, 2, 3, outer);
+    fixture_function(map, "f", 0);
+    gint part = fixture_part(map, outer, -1);
+    fixture_share(map, part, (PaShare){inner, PA_SHARE_UNROLLED, 0});
+    for (guint copy = 0; copy < 3; copy++) {
+        fixture_instruction(map, part, inner, "add", 0);
+        fixture_instruction(map, part, inner, "jz", PA_INSN_BRANCH);
+    }
+    fixture_instruction(map, part, outer, "add", 0);
+    fixture_run(lone_thread(profile, 1, 0), (FixtureRun){1, part, 0, 1, 10, 11 * SECOND});
+    g_autoptr(Model) model = assemble(profile);
+    ASSERT_NEAR(loop_at(model, inner)->time.self, 7); /* 10 + 5 + 2.5 cycles, against 10 */
 }
 
 static void an_unrolled_loop_is_inside_its_parent(void)
@@ -314,7 +346,9 @@ static void events_are_summed_and_flagged_where_they_cover_few_entries(void)
     CU_ASSERT(g_str_has_prefix(whole->remark, "events cover only") && !*body->remark);
 }
 
-UNIT_TESTS(UNIT_TEST(a_loop_that_left_only_its_inner_loops_keeps_its_place),
+UNIT_TESTS(UNIT_TEST(copies_behind_early_exits_weigh_less),
+           UNIT_TEST(few_samples_that_agree_leave_the_table_in_use),
+           UNIT_TEST(a_loop_that_left_only_its_inner_loops_keeps_its_place),
            UNIT_TEST(events_are_summed_and_flagged_where_they_cover_few_entries),
            UNIT_TEST(fused_loops_share_by_the_table), UNIT_TEST(samples_blame_the_instruction_before),
            UNIT_TEST(an_unrolled_loop_is_inside_its_parent), UNIT_TEST(recursion_and_nested_parts_count_once),
