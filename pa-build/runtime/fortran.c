@@ -2,9 +2,11 @@
  * these, and so has libpa-profiling.a, which a build without probes links in its place. */
 #include "include/pa-profiling.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define SUBROUTINE(declaration)                                                                              \
     __attribute__((weak, visibility("default"))) void declaration;                                           \
     void declaration
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 SUBROUTINE(pa_start_(const char *name, size_t length))
 {

@@ -124,6 +124,17 @@ test_calls_are_exact_and_recursion_counts_once() {
         "$(rows functions.csv function=main | cells total_s)" 0.02
 }
 
+test_an_exception_ends_the_calls_that_it_leaves() {
+    local compiler
+    for compiler in g++ clang++; do
+        profile --functions "$compiler" -O2 runtime/throws.cpp
+        same "$(calls_of attempt relay) $(calls_of relay fail) $(calls_of main rest)" "100 100 1" "$compiler"
+        holds "$(rows functions.csv function=rest | cells total_s) >= 0.299" "$compiler"
+        near "$(rows functions.csv function=attempt | cells total_s)" "$(< probed.out)" 0.05 "$compiler"
+        holds "$(rows functions.csv function=relay | cells total_s) < $(< probed.out) - 0.09" "$compiler"
+    done
+}
+
 test_a_tail_call_names_the_true_caller() {
     local flags
     for flags in "gcc -O2" "clang -O2" "gcc -O2 -fPIC -fcf-protection"; do
