@@ -45,6 +45,14 @@ test_a_pause_leaves_out_the_counts_and_time_of_all_threads() {
     holds "$(scope main total_s) < 0.15"
 }
 
+test_a_full_timeline_drops_its_shortest_events() {
+    RUN='PA_TRACE=1 PA_TRACE_MB=1 ./probed floods' profile gcc "${flags[@]}" runtime/scopes.c
+    holds "$(du -k pa-data/*.run | cut -f 1) < 1100"
+    same "$(grep -c '"name": *"long"' pa-results/trace.json) $(scope short calls)" "20 200000"
+    holds "$(grep -c '"name": *"short"' pa-results/trace.json || true) < 50000"
+    contains pa-results/listing.txt "the size limit kept"
+}
+
 test_a_stop_with_no_start_is_named() {
     pa-build gcc "${flags[@]}" runtime/scopes.c -o probed
     exits 0 ./probed stray

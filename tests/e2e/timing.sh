@@ -154,12 +154,4 @@ test_the_timeline_agrees_with_the_profile() {
     near "$(awk '{ sum += $1 } END { print sum / 1e6 }' lengths)" "$spent" "0.02 + 0.02 * $spent"
 }
 
-test_the_timeline_keeps_to_its_limit() {
-    sed -i 's/right(700)/for (int i = 0; i < 40; i++) left()/; s/i < 300/i < 600/; s/i < 20000/i < 8000/' calls.c
-    RUN='PA_TRACE=1 PA_TRACE_MB=1 ./probed' profile --functions gcc -O2 -fno-inline calls.c
-    holds "$(du -k pa-data/*.run | cut -f 1) < 1100"
-    same "$(grep -c '"name": *"left"' pa-results/trace.json)" 41 "the long events"
-    same "$(rows functions.csv function=leaf | cells calls)" 24600
-}
-
 run_cases "$@"

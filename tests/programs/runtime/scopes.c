@@ -95,6 +95,16 @@ static void pauses(void)
     in_both_threads();
 }
 
+static void floods(void)
+{
+    for (int round = 0; round < 20; round++) {
+        PA_SCOPE("long");
+        for (int i = 0; i < 10000; i++) {
+            PA_SCOPE("short");
+        }
+    }
+}
+
 static void stray(void)
 {
     pa_stop("nothing");
@@ -105,6 +115,7 @@ int main(int argc, char **argv)
     SCENE(exits);
     SCENE(nests);
     SCENE(pauses);
+    SCENE(floods);
     SCENE(stray);
     print_counts();
     return 0;
