@@ -11,6 +11,7 @@ typedef struct {
     const CodeFunction *function;
     X86Set always;    /* live everywhere */
     X86Set at_return; /* what the caller may use */
+    gboolean passes_r11;
 } Rules;
 
 /* Whether a call goes to a function that the compiler knew nothing of but the ABI. Names that start with two
@@ -47,24 +48,26 @@ static X86Set scratch_registers(const CodeFunction *function, LivenessConvention
     return strstr(function->symbol, "__regcall") ? 0 : scratch;
 }
 
-/* No convention passes an argument in r11. r10 takes the static chain of a nested function, which has a
- * dot or flang's mark in its name if it stands in another unit. */
-static X86Set arguments(const CodeFunction *function, const CodeInsn *call)
+/* Only LLVM's preserve_none and its like pass an argument in r11, and the caller then names it. r10 takes the
+ * static chain of a nested function, which has a dot or flang's mark in its name if it stands in another
+ * unit. */
+static X86Set arguments(const Rules *rules, const CodeInsn *call)
 {
+    const CodeFunction *function = rules->function;
     gboolean unnested = call->callee && layout_target(function, call) < 0 && !strchr(call->callee, '.') &&
                         !g_str_has_prefix(call->callee, "_Q") && !g_str_has_prefix(call->callee, "__");
-    return X86_GENERAL & ~X86_BIT(X86_R11) & ~(unnested ? X86_BIT(X86_R10) : 0);
+    return X86_GENERAL & ~(rules->passes_r11 ? 0 : X86_BIT(X86_R11)) & ~(unnested ? X86_BIT(X86_R10) : 0);
 }
 
 static X86Set step_back(const Rules *rules, const CodeInsn *insn, X86Set live)
 {
     const CodeFunction *function = rules->function;
     if (insn->is.flow == X86_CALLS && !insn->opaque)
-        live = (live & ~X86_FLAGS) | arguments(function, insn);
+        live = (live & ~X86_FLAGS) | arguments(rules, insn);
     else if (insn->is.flow == X86_RETURNS)
         live = rules->at_return;
     else if (insn->tail_call)
-        live |= rules->at_return | arguments(function, insn);
+        live |= rules->at_return | arguments(rules, insn);
     else if (insn->is.flow == X86_JUMPS_INDIRECTLY &&
              (!function->graph->successors[insn->block].count ||
               function->graph->successors[insn->block].nodes[0] == (guint)function->layout->hub))
@@ -102,7 +105,9 @@ Liveness *liveness_new(const CodeFunction *function, LivenessConvention conventi
 {
     guint count = function->blocks->len;
     Rules rules = {function, always_live(function, convention),
-                   X86_GENERAL & ~scratch_registers(function, convention)};
+                   X86_GENERAL & ~scratch_registers(function, convention), FALSE};
+    for (guint i = 0; convention == LIVENESS_LLVM && i < function->insns->len; i++)
+        rules.passes_r11 |= (CODE_INSN(function, i)->is.writes & X86_BIT(X86_R11)) != 0;
     Liveness *liveness = g_new(Liveness, 1);
     *liveness = (Liveness){g_new0(X86Set, count), g_new0(X86Set, function->insns->len + 1),
                            g_new0(X86Set, function->insns->len + 1)};
