@@ -20,19 +20,37 @@ static void add_spans(const Passes *passes, const PaThread *thread, guint index,
     }
 }
 
+static guint64 count_untimed(const PaProcess *process)
+{
+    guint64 untimed = 0;
+    for (guint t = 0; process->traced && t < process->threads->len; t++) {
+        const GArray *counts = PA_AT(process->threads, PaThread, t)->counts;
+        for (guint c = 0; c < counts->len; c++) {
+            const PaCount *count = PA_AT(counts, PaCount, c);
+            untimed += count->entries - MIN(count->measured_entries, count->entries);
+        }
+    }
+    return untimed;
+}
+
 void pass_trace(Passes *passes)
 {
     const GArray *processes = passes->runs.processes;
-    guint64 dropped = 0, below = 0;
+    guint64 dropped = 0, untimed = 0, below = 0;
     guint index = 0;
     for (guint p = 0; p < processes->len; p++) {
         const PaProcess *process = PA_AT(processes, PaProcess, p);
         double offset = SECONDS(process->start - PA_AT(processes, PaProcess, 0)->start);
         for (guint t = 0; t < process->threads->len; t++)
             add_spans(passes, PA_AT(process->threads, PaThread, t), index++, offset);
+        untimed += count_untimed(process);
         dropped += process->dropped_slices;
         below = MAX(below, process->dropped_below);
     }
+    if (untimed)
+        model_add_note(passes->model, MODEL_NOTE_INFO, "trace.json",
+                       "%s entries were too short and frequent to be timed, and are not on the timeline",
+                       figure_count((double)untimed).text);
     if (dropped)
         model_add_note(passes->model, MODEL_NOTE_INFO, "trace.json",
                        "the size limit kept %s timed entries off the timeline, each shorter than %s",

@@ -42,6 +42,11 @@ test_the_timeline_gives_the_same_profile_and_the_sums_are_kept() {
     contains stderr PA_TRACE=1
 }
 
+test_entries_that_the_timeline_lacks_are_named() {
+    RUN='PA_TRACE=1 ./probed' profile gcc -O2 vector.c
+    contains <(tr -s ' \n' ' ' < pa-results/listing.txt) 'too short and frequent to be timed'
+}
+
 test_repeats_give_errors() {
     pa-build gcc -O2 -pthread exits.c -o probed
     for k in 1 2 3; do PA_DATA_DIR=$k ./probed > /dev/null; done
