@@ -1,8 +1,10 @@
+// clang-format off
+/* Where each loop stands on its lines is part of the test. */
 /* Every way to write a loop in C. A mark says where one starts, under either compiler or under one, whether it tests
  * first, and whether it is inside another. It is only compiled. */
 #include <setjmp.h>
 
-#define TWO(n) for (int q = 0; q < n; q++) for (int r = 0; r < n; r++) g(q + r)
+#define TWO(n) for (int q = 0; q < (n); q++) for (int r = 0; r < (n); r++) g(q + r)
 #define ONCE do { g(0); } while (0)
 
 int g(int);

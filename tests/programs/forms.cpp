@@ -1,3 +1,5 @@
+// clang-format off
+/* Where each loop stands on its lines is part of the test. */
 /* Loops of C++, marked as in forms.c. It is only compiled. */
 struct Guard { Guard(); ~Guard(); };
 int g(int);

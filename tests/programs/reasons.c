@@ -1,3 +1,5 @@
+// clang-format off
+/* Where each loop stands on its lines is part of the test. */
 /* Loops that a vectorizer takes or refuses, each for one reason. It is only compiled. */
 #include <math.h>
 
