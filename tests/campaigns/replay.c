@@ -82,8 +82,14 @@ static Place *places_of(const Replay *replay, const char *symbol, guint *count)
     return PA_AT(replay->places, Place, first);
 }
 
+/* A part's code is more likely to break off at a jump. */
+static guint gap_after(const Place *place)
+{
+    return place->text[0] == 'j' ? 2 : 3;
+}
+
 /* The map lists only the instructions inside parts. Of the ways to find them in order, takes that with the
- * fewest gaps: gaps[i * width + p] is their number for the instructions from i on, if i stands at place p. */
+ * fewest gaps: gaps[i * width + p] is their cost for the instructions from i on, if i stands at place p. */
 static void align(const Replay *replay, const PaFunction *function)
 {
     enum { NONE = 1 << 30 };
@@ -95,15 +101,15 @@ static void align(const Replay *replay, const PaFunction *function)
         const char *text = squeeze(PA_AT(function->instructions, PaInstruction, i)->text);
         guint *row = gaps + i * width, later = row[count] = NONE;
         for (guint p = count; p-- > 0;) {
-            row[p] = places[p].text == text ? MIN(row[width + p + 1], later + 1) : NONE;
+            row[p] = places[p].text == text ? MIN(row[width + p + 1], later + gap_after(&places[p])) : NONE;
             later = MIN(later, row[width + p + 1]);
         }
     }
     for (guint i = 0, next = 0; i < listed; i++) {
         const guint *row = gaps + i * width;
-        guint best = next;
+        guint best = next, gap = i ? gap_after(&places[next - 1]) : 0;
         for (guint p = next; p < count; p++)
-            if (row[p] + (i && p > next) < row[best] + (i && best > next))
+            if (row[p] + (p > next ? gap : 0) < row[best] + (best > next ? gap : 0))
                 best = p;
         if (row[best] >= NONE)
             g_error("the map of %s has other instructions than the plain build", function->symbol);
