@@ -126,8 +126,14 @@ static Choice judge(const Survey *survey, const Instance *instance, const Candid
         choice.ordered &= comes_after(survey, first[i - 1].insn, first[i].insn);
         choice.lanes = work_lanes(survey, first[i].insn) == choice.lanes ? choice.lanes : 0;
     }
-    choice.whole = choice.ordered && (!branches || survey->sites[first->insn].place->leading) &&
-                   choice.lanes && !instance->source->said.vectorized &&
+    /* GCC's count may be one short, and so may that of an operation whose first copy was folded. */
+    const X86Insn *is = &CODE_INSN(survey->function, first->insn)->is;
+    guint64 said = instance->source->said.complete;
+    gboolean exact = survey->llvm || choice.anchor >= ANCHOR_CALL || work_multiplies(is) ||
+                     (count < 63 && said >> count == 1);
+    choice.whole = said && exact && choice.ordered &&
+                   (!branches || survey->sites[first->insn].place->leading) && choice.lanes &&
+                   !instance->source->said.vectorized &&
                    shares_match_unrolling(instance, NULL, count * choice.lanes);
     return choice;
 }

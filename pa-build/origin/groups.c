@@ -147,7 +147,8 @@ static void sort_instruction(Survey *survey, guint insn, gboolean ranged)
         group = survey_find_group(survey, at, frame);
         nearest = !nearest && group && group->members->len ? group : nearest;
     }
-    if (!host && !claimed && site->instance && (!ranged || site->instance->range))
+    if (!host && !claimed && site->instance && !site->instance->source->directed &&
+        (!ranged || site->instance->range))
         nearest = survey_group(survey, site->instance, frame);
     if (nearest && survey->function->graph->rank[block] >= 0)
         g_array_append_val(nearest->loose, insn);
@@ -175,6 +176,12 @@ static void find_uncounted(Survey *survey, Group *group)
 {
     if (!has_loop(group))
         return;
+    /* With no work to go by, the pieces of a distributed loop cannot be told from its versions. */
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *part = group->members->pdata[i];
+        group->uncertain |= group->instance->source->said.distributed && part->region.loop >= 0 &&
+                            !part->work.places->len && !part->wraps;
+    }
     /* An inner loop beside the outer one belongs to a peeled iteration of that. */
     for (Instance *outer = group->instance->parent; outer; outer = outer->parent) {
         Group *beside = survey_find_group(survey, outer, group->frame);

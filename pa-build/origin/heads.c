@@ -17,8 +17,12 @@ static gboolean only_tests(const Survey *survey, const Part *part, guint block)
             return FALSE;
     }
     gint last = survey_last(survey, block);
-    return !survey_leaves(survey, part->region.loop, block) ||
-           (last >= 0 && survey_in_condition(survey, last, part->instance));
+    if (last < 0 || !survey_leaves(survey, part->region.loop, block) ||
+        survey_in_condition(survey, last, part->instance))
+        return TRUE;
+    /* Where two tests were merged, the branch may stand anywhere. */
+    return code->count == 1 && part->instance->source->written.tests_first &&
+           !survey_within(survey->sites[last].instance, part->instance);
 }
 
 /* A loop with nothing left but a test of data, such as `while (*s++);`. Were it a count, the compiler could
@@ -39,8 +43,25 @@ static gboolean is_all_test(const Survey *survey, const Part *part)
 
 typedef gboolean InHead(const Survey *survey, const Part *part, guint block);
 
+/* Where test and body share a position, a header that leaves with nothing done is the test. */
+static gboolean is_blind_test(const Survey *survey, const Part *part, guint block)
+{
+    const CodeBlock *code = CODE_BLOCK(survey->function, block);
+    if (!part->instance->source->blind || block != part->block ||
+        survey_closes(survey, part->region.loop, block))
+        return FALSE;
+    for (guint insn = code->first; insn < code->first + code->count; insn++) {
+        Anchor anchor = work_anchor(survey, insn, part->instance);
+        if (anchor == ANCHOR_STORE || anchor == ANCHOR_CALL || CODE_INSN(survey->function, insn)->is.computes)
+            return FALSE;
+    }
+    return survey_leaves(survey, part->region.loop, block) && !part->work.doubtful;
+}
+
 static gboolean before_body(const Survey *survey, const Part *part, guint block)
 {
+    if (is_blind_test(survey, part, block))
+        return TRUE;
     return only_tests(survey, part, block) &&
            (!survey_closes(survey, part->region.loop, block) || is_all_test(survey, part));
 }
@@ -82,6 +103,27 @@ static void grow(const Survey *survey, Part *part, InHead *in_head)
         g_clear_pointer(&part->region.marks, g_array_unref);
 }
 
+/* Whether the head took in the body, and left only moves on the way back to the header. */
+static gboolean holds_body(const Survey *survey, const Part *part)
+{
+    const GArray *own = survey->own[part->region.loop];
+    gboolean computes = FALSE, closes = FALSE;
+    for (guint i = 0; i < own->len; i++) {
+        guint insn = SURVEY_INDEX(own, i);
+        const CodeInsn *code = CODE_INSN(survey->function, insn);
+        gboolean steps = survey->sites[insn].steers && code->is.flow == X86_GOES_ON && !code->is.compares;
+        if (survey_is_marked(part, code->block)) {
+            computes |= work_anchor(survey, insn, part->instance) != ANCHOR_NONE;
+            closes |= survey_closes(survey, part->region.loop, code->block);
+        } else if (code->is.flow == X86_BRANCHES || (steps && !work_is_copy(&code->is)) ||
+                   work_is_real(survey, insn) || code->is.flags & PA_INSN_STORE) {
+            return FALSE;
+        }
+    }
+    return !closes && survey->function->loops->loops[part->region.loop].end == (guint)part->region.loop + 1 &&
+           (computes || survey_is_guarded(survey, part));
+}
+
 static gboolean has_copy(const Group *group, const Part *loop)
 {
     for (guint i = 0; i < group->members->len; i++) {
@@ -102,10 +144,13 @@ void heads_find(Survey *survey, Group *group)
             continue;
         if (part->anchor < 0 || part->region.part.factor != 1 || !has_copy(group, part)) {
             grow(survey, part, before_body);
+            if (part->region.marks && holds_body(survey, part))
+                g_clear_pointer(&part->region.marks, g_array_unref);
             continue;
         }
         part->witnessed = TRUE;
-        if (survey->function->loops->loops[part->region.loop].end == (guint)part->region.loop + 1) {
+        const FlowLoop *loop = &survey->function->loops->loops[part->region.loop];
+        if (loop->end == (guint)part->region.loop + 1 && loop->nodes.count < MOST_BLOCKS) {
             grow(survey, part, before_anchor);
         } else if (CODE_INSN(survey->function, part->anchor)->block != part->block) {
             part->region.ticks = g_array_new(FALSE, FALSE, sizeof(guint));

@@ -154,6 +154,24 @@ static gboolean has_code_of(const Survey *survey, guint loop, const Instance *in
     return FALSE;
 }
 
+static gboolean has_work(const Survey *survey, guint loop, const Instance *name)
+{
+    for (guint i = 0; i < survey->own[loop]->len; i++) {
+        Anchor anchor = work_anchor(survey, SURVEY_INDEX(survey->own[loop], i), name);
+        if (anchor >= ANCHOR_LOAD && anchor != ANCHOR_TEST)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether an object loop only retries the atomic update that ends an OpenMP reduction. */
+static gboolean ends_reduction(const Survey *survey, guint loop, const Instance *name)
+{
+    enum { MOST_INSTRUCTIONS = 32 };
+    return survey->own[loop]->len <= MOST_INSTRUCTIONS && work_exchanges(survey, survey->function->loops->loops[loop].header) && (!name || name->source->directed) &&
+           survey->function->loops->loops[loop].end == loop + 1 && (!name || !has_work(survey, loop, name));
+}
+
 static gboolean fetches_chunks(const Survey *survey, guint loop)
 {
     for (guint i = 0; i < survey->own[loop]->len; i++) {
@@ -175,7 +193,8 @@ static Vote lift(const Survey *survey, guint loop, Vote vote)
         outer = outer->parent;
     if (outer != vote.instance && vote.strong)
         return vote; /* interchanged */
-    if (outer->parent && !vote.strong && has_code_of(survey, loop, outer->parent))
+    if (outer->parent &&
+        (outer->parent->source->directed || (!vote.strong && has_code_of(survey, loop, outer->parent))))
         return (Vote){outer->parent, vote.weight, FALSE};
     return (Vote){outer, vote.weight, vote.strong};
 }
@@ -280,14 +299,6 @@ static gboolean has_one_position(const Survey *survey, guint loop, const Instanc
     return TRUE;
 }
 
-static gboolean has_work(const Survey *survey, guint loop, const Instance *name)
-{
-    for (guint i = 0; i < survey->own[loop]->len; i++)
-        if (work_anchor(survey, SURVEY_INDEX(survey->own[loop], i), name) >= ANCHOR_LOAD)
-            return TRUE;
-    return FALSE;
-}
-
 /* An object loop inside one of the same name is a dimension of an array statement or a macro, a chunk, a copy
  * of a struct, or comes of threaded jumps. */
 static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean strong)
@@ -298,7 +309,7 @@ static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean st
                                          (strong && places && places->len <= 2)))
         return;
     survey->names[loop] = NULL;
-    if (has_one_position(survey, loop, name) && survey->function->loops->loops[loop].end == loop + 1)
+    if (!name->source->directed && has_one_position(survey, loop, name) && survey->function->loops->loops[loop].end == loop + 1)
         return;
     survey->frames[loop] = (gint)outer;
     g_array_append_vals(survey->own[outer], survey->own[loop]->data, survey->own[loop]->len);
@@ -308,6 +319,10 @@ static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean st
 static void settle(Survey *survey, guint loop, const Vote *votes)
 {
     Instance **name = &survey->names[loop];
+    if (ends_reduction(survey, loop, *name)) {
+        *name = NULL;
+        return;
+    }
     if (!*name) {
         if (named_parent(survey, loop) < 0 ||
             survey->names[named_parent(survey, loop)]->source->routine == NULL)
@@ -317,8 +332,15 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
     undo_interchange(survey, loop);
     gint outer = named_parent(survey, loop);
     gboolean wraps = claimed_inside(survey, loop, votes[loop].instance);
+    /* GCC gives an OpenMP loop no position, so one with nothing but the guard of an inner loop looks like
+     * that. */
+    const Instance *around = (*name)->parent;
+    if (around && around->source->directed && !claimed_around(survey, loop, around) && (!has_work(survey, loop, *name) || (*name)->source->said.complete) && !survey->llvm) {
+        *name = (*name)->parent;
+        return;
+    }
     if (fetches_chunks(survey, loop) ||
-        (wraps && !votes[loop].strong &&
+        (wraps && (!votes[loop].strong || (*name)->source->directed) &&
          ((*name)->source->said.vectorized || !has_work(survey, loop, *name)))) {
         *name = NULL;
         return;

@@ -45,14 +45,12 @@ void shares_find(Survey *survey, Part *part)
 
 gboolean shares_match_unrolling(const Instance *instance, const Instance *top, guint count)
 {
-    if (instance == top || !instance)
+    if (instance == top || !instance || (!top && !instance->source->said.complete))
         return count == 1;
-    if (!top && count == 1 && !instance->source->said.complete)
-        return FALSE;
     for (guint times = 1; times < 64; times++) {
         if (!(instance->source->said.complete >> times & 1) || count % times)
             continue;
-        if ((!top && count == times) || shares_match_unrolling(instance->parent, top, count / times))
+        if (shares_match_unrolling(instance->parent, top, count / times))
             return TRUE;
     }
     return FALSE;

@@ -57,16 +57,24 @@ static Source *add_source(Sources *sources, const OutlineLoop *written, const ch
     return source;
 }
 
+gboolean sources_is_directive(const Source *source, const OutlinePlace *place)
+{
+    return place->file == source->written.file && place->line < source->written.first_line;
+}
+
 static void add_written_loop(Sources *sources, const Outline *outline, const OutlineLoop *loop)
 {
     const OutlineRoutine *routine = PA_AT(outline->routines, OutlineRoutine, loop->routine);
     Source *source =
         add_source(sources, loop, routine->name, loop->parent < 0 ? NULL : sources->all->pdata[loop->parent]);
     source->routine = routine;
+    source->blind = loop->tests_first;
     add_position(sources->positions, (Position){loop->file, loop->line, loop->column, source, NULL});
     add_position(sources->positions, (Position){loop->file, loop->line, WHOLE_LINE, source, NULL});
     for (guint i = 0; i < loop->places->len; i++) {
         const OutlinePlace *place = PA_AT(loop->places, OutlinePlace, i);
+        source->directed |= sources_is_directive(source, place);
+        source->blind &= !place->condition;
         add_position(sources->positions, (Position){place->file, place->line, place->column, source, place});
         add_position(sources->positions, (Position){place->file, place->line, WHOLE_LINE, source, NULL});
     }

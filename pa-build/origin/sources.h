@@ -30,6 +30,8 @@ struct Source {
     guint pieces;      /* the most that a copy was distributed into */
     guint vector_bits; /* the widest of its parts */
     Source *fused;     /* a loop that it was fused with */
+    gboolean directed; /* by an OpenMP directive, on whose line its control stands */
+    gboolean blind;    /* its test has no position of its own, as in a macro */
     gboolean survives; /* some code of it is left */
     gboolean repeats;  /* it has a part that is an object loop */
     Said said;
@@ -60,6 +62,9 @@ const OutlineRoutine *sources_routine_named(const Sources *sources, const char *
 
 /* The innermost routine whose text holds a line; or NULL. */
 const OutlineRoutine *sources_routine_at(const Sources *sources, const char *file, guint line);
+
+/* Whether a place of a loop is on the line of its directive. */
+gboolean sources_is_directive(const Source *source, const OutlinePlace *place);
 
 /* The index of a loop in the map. Adds it and the loops around it if they are new. */
 gint sources_enter(Sources *sources, Source *source);

@@ -272,7 +272,9 @@ gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *i
     const OutlinePlace *place = survey->sites[insn].place;
     for (; holder && holder != instance; holder = holder->parent)
         place = holder->call;
-    return holder && place && place->condition;
+    if (!holder || !place)
+ return holder && holder->source->directed;
+ return place->condition || sources_is_directive(holder->source, place);
 }
 
 gboolean survey_is_guarded(const Survey *survey, const Part *part)

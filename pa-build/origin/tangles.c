@@ -114,8 +114,10 @@ static gboolean ends_each_iteration(const Survey *survey, const Part *part, cons
 static gboolean begins_body(const Survey *survey, const Part *part, guint insn, Anchor least)
 {
     const Site *site = &survey->sites[insn];
-    return site->instance == part->instance && site->place && site->place->leading &&
-           work_anchor(survey, insn, part->instance) >= least;
+    Anchor anchor = work_anchor(survey, insn, part->instance);
+    /* The tests that GCC makes for an OpenMP loop show the position of the statement before them. */
+    return site->instance == part->instance && anchor >= least && site->place->leading &&
+           (anchor != ANCHOR_TEST || !part->instance->source->directed);
 }
 
 static gboolean try_ticks(Survey *survey, Part *part, guint insn, gboolean test)

@@ -71,7 +71,7 @@ static guint flags_of(const Source *source)
     guint flags = source->flags;
     if (flags & PA_LOOP_DELETED)
         return flags;
-    flags |= said->distributed || source->pieces > 1 ? PA_LOOP_DISTRIBUTED : 0;
+    flags |= source->pieces > 1 || (said->distributed && !said->replaced) ? PA_LOOP_DISTRIBUTED : 0;
     flags |= said->versioned ? PA_LOOP_VERSIONED : 0;
     flags |= said->unswitched ? PA_LOOP_UNSWITCHED : 0;
     flags |= said->interchanged ? PA_LOOP_INTERCHANGED : 0;

@@ -26,11 +26,21 @@ gboolean work_moves_data(const Survey *survey, guint insn)
 
 gboolean work_is_copy(const X86Insn *is)
 {
-    static const char *const prefixes[] = {"mov", "vmov", "xchg", "cdq", "cqo", "cwd", "vzero", "lea", "xor"};
+    static const char *const prefixes[] = {"mov",   "vmov", "xchg", "cdq",  "cqo", "cwd",
+                                           "vzero", "lea",  "xor",  "fxch", "fld", "fstp"};
     for (guint i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(is->mnemonic, prefixes[i]))
             return TRUE;
     return (is->element_bits || is->vector_bits) && !is->computes;
+}
+
+gboolean work_exchanges(const Survey *survey, guint block)
+{
+    const CodeBlock *code = CODE_BLOCK(survey->function, block);
+    for (guint insn = code->first; insn < code->first + code->count; insn++)
+        if (g_str_has_prefix(facts(survey, insn)->mnemonic, "cmpxchg"))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean work_is_real(const Survey *survey, guint insn)
@@ -75,24 +85,18 @@ static gboolean is_masked(const X86Insn *is)
     return is->masked || strstr(is->mnemonic, "maskmov");
 }
 
-/* An OpenMP loop also has code on the line of its directive, where the caller of its body stands. */
-static gboolean is_directive(const Site *site)
-{
-    const OutlineLoop *written = &site->instance->source->written;
-    return site->place->file == written->file && site->place->line < written->first_line;
-}
-
 Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance)
 {
     const CodeInsn *code = CODE_INSN(survey->function, insn);
     const Site *site = &survey->sites[insn];
-    if (!site->place || !survey_within(site->instance, instance) || is_directive(site) ||
+    if (!site->place || !survey_within(site->instance, instance) ||
+        sources_is_directive(site->instance->source, site->place) ||
         survey_in_condition(survey, insn, instance))
         return ANCHOR_NONE;
     if (code->is.flow == X86_CALLS || code->tail_call)
         return ANCHOR_CALL;
     if (code->is.flow == X86_BRANCHES)
-        return site->instance == instance ? ANCHOR_TEST : ANCHOR_NONE;
+        return site->instance == instance && !site->place->stores ? ANCHOR_TEST : ANCHOR_NONE;
     if (code->is.address.size && code->is.flags & PA_INSN_STORE && !in_frame(survey, &code->is))
         return ANCHOR_STORE;
     if (work_moves_data(survey, insn))

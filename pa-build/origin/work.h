@@ -7,6 +7,9 @@
 /* Whether an instruction accesses memory that may differ from one iteration to the next. */
 gboolean work_moves_data(const Survey *survey, guint insn);
 
+/* Whether a block tries an atomic exchange. */
+gboolean work_exchanges(const Survey *survey, guint block);
+
 /* Whether it only moves, widens or clears a value. */
 gboolean work_is_copy(const X86Insn *is);
 
