@@ -153,7 +153,7 @@ static GArray *find_anchors(const Finder *finder, Run run, const Pattern *patter
 {
     Anchor wanted = pattern->loop->work.anchor;
     const Said *said = &finder->group->instance->source->said;
- gboolean remade = pattern->loop->region.part.vector_bits || said->peeled || said->vectorized;
+    gboolean remade = pattern->loop->region.part.vector_bits || said->peeled || said->vectorized;
     gboolean any_place = remade && (wanted == ANCHOR_STORE || wanted == ANCHOR_LOAD) &&
                          (holds_key(finder, run, wanted, pattern->anchors) ||
                           holds_line(finder, run, ANCHOR_LOAD, pattern->lines));
@@ -272,8 +272,8 @@ static void try_block(Finder *finder, Run run)
 static gboolean ends_reduction(const Finder *finder, const Part *part)
 {
     const FlowList *after = &finder->survey->function->graph->successors[part->block];
-    return part->work.anchor == ANCHOR_LOAD && finder->group->instance->source->directed && after->count == 1 &&
-           work_exchanges(finder->survey, after->nodes[0]);
+    return part->work.anchor == ANCHOR_LOAD && finder->group->instance->source->directed &&
+           after->count == 1 && work_exchanges(finder->survey, after->nodes[0]);
 }
 
 /* A load before the loop may only be hoisted, or carried from one iteration to the next. */
@@ -315,7 +315,8 @@ static void weed(Finder *finder)
         Part *part = members->pdata[i];
         if (!part->work.anchors)
             continue;
-        part->dropped = !reach || ends_reduction(finder, part) || is_set_up(finder, reach, i) || continues(finder, part);
+        part->dropped =
+            !reach || ends_reduction(finder, part) || is_set_up(finder, reach, i) || continues(finder, part);
         if (part->dropped)
             g_hash_table_remove(finder->blocks, GUINT_TO_POINTER(part->block + 1));
     }

@@ -23,7 +23,12 @@ static gboolean is_loop(const Part *part)
 /* Vector instructions in a loop that was not vectorized do several statements of one iteration. */
 static gboolean is_vector(const Family *family, const Part *part)
 {
-    return part->region.part.vector_bits && (family->said->vectorized || !family->survey->told);
+    const Said *said = family->said;
+    if (!part->region.part.vector_bits || said->vectorized || !family->survey->told)
+        return part->region.part.vector_bits != 0;
+    /* After Polly, the remarks have no position. */
+    return !said->refused && is_loop(part) && !part->work.doubtful && part->work.element_bits &&
+           part->work.stride >= 16 && part->work.access >= 16 && !elements_fill_one_iteration(part);
 }
 
 static guint64 size_of(const Part *part)
@@ -361,7 +366,10 @@ void factors_settle(Survey *survey, Group *group)
             out->vector_bits =
                 MIN(out->vector_bits, MAX(out->factor * part->work.element_bits, part->work.access * 8));
         out->lanes = out->vector_bits ? work_ratio(out->vector_bits, part->work.element_bits) : 0;
-        part->jammed |= outer && out->vector_bits && source->said.vectorized;
+        if (outer && !part->wraps && part->deep_bits && source->said.vectorized) {
+            part->jammed = TRUE;
+            out->factor = out->vector_bits ? out->factor : 0;
+        }
         part->multiple = part->jammed ? out->factor : 1;
         if (parent && parent->multiple != 1) {
             out->factor *= parent->multiple;

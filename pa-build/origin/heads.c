@@ -47,7 +47,7 @@ typedef gboolean InHead(const Survey *survey, const Part *part, guint block);
 static gboolean is_blind_test(const Survey *survey, const Part *part, guint block)
 {
     const CodeBlock *code = CODE_BLOCK(survey->function, block);
-    if (!part->instance->source->blind || block != part->block ||
+    if (!(part->instance->source->blind || part->instance->source->directed) || block != part->block ||
         survey_closes(survey, part->region.loop, block))
         return FALSE;
     for (guint insn = code->first; insn < code->first + code->count; insn++) {

@@ -168,8 +168,10 @@ static gboolean has_work(const Survey *survey, guint loop, const Instance *name)
 static gboolean ends_reduction(const Survey *survey, guint loop, const Instance *name)
 {
     enum { MOST_INSTRUCTIONS = 32 };
-    return survey->own[loop]->len <= MOST_INSTRUCTIONS && work_exchanges(survey, survey->function->loops->loops[loop].header) && (!name || name->source->directed) &&
-           survey->function->loops->loops[loop].end == loop + 1 && (!name || !has_work(survey, loop, name));
+    return survey->own[loop]->len <= MOST_INSTRUCTIONS &&
+           work_exchanges(survey, survey->function->loops->loops[loop].header) &&
+           (!name || name->source->directed) && survey->function->loops->loops[loop].end == loop + 1 &&
+           (!name || !has_work(survey, loop, name));
 }
 
 static gboolean fetches_chunks(const Survey *survey, guint loop)
@@ -309,10 +311,24 @@ static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean st
                                          (strong && places && places->len <= 2)))
         return;
     survey->names[loop] = NULL;
-    if (!name->source->directed && has_one_position(survey, loop, name) && survey->function->loops->loops[loop].end == loop + 1)
+    if (!name->source->directed && has_one_position(survey, loop, name) &&
+        survey->function->loops->loops[loop].end == loop + 1)
         return;
     survey->frames[loop] = (gint)outer;
     g_array_append_vals(survey->own[outer], survey->own[loop]->data, survey->own[loop]->len);
+}
+
+/* GCC gives an OpenMP loop no position, so it looks like the loop inside if it holds only the guard of that,
+ * or all its copies. */
+static gboolean is_directed_parent(const Survey *survey, guint loop, const Instance *name)
+{
+    enum { MOST_VECTOR_BLOCKS = 8 };
+    const Said *said = &name->source->said;
+    if (survey->llvm || !name->parent || !name->parent->source->directed ||
+        claimed_around(survey, loop, name->parent))
+        return FALSE;
+    return !has_work(survey, loop, name) || said->complete ||
+           (said->vectorized && survey->function->loops->loops[loop].nodes.count > MOST_VECTOR_BLOCKS);
 }
 
 /* Settles a name, once those around it are settled. */
@@ -332,10 +348,7 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
     undo_interchange(survey, loop);
     gint outer = named_parent(survey, loop);
     gboolean wraps = claimed_inside(survey, loop, votes[loop].instance);
-    /* GCC gives an OpenMP loop no position, so one with nothing but the guard of an inner loop looks like
-     * that. */
-    const Instance *around = (*name)->parent;
-    if (around && around->source->directed && !claimed_around(survey, loop, around) && (!has_work(survey, loop, *name) || (*name)->source->said.complete) && !survey->llvm) {
+    if (is_directed_parent(survey, loop, *name)) {
         *name = (*name)->parent;
         return;
     }

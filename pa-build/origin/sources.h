@@ -9,6 +9,7 @@
 
 /* What the compiler said that it did to a loop. It need not hold for each inlined copy. */
 typedef struct {
+    gboolean refused;  /* it was tried for vectorization in vain */
     gboolean replaced; /* all or some of it, by a library call */
     gboolean vectorized, distributed, interchanged, versioned, unswitched, split;
     guint peeled;     /* the iterations taken out before the loop */

@@ -273,8 +273,8 @@ gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *i
     for (; holder && holder != instance; holder = holder->parent)
         place = holder->call;
     if (!holder || !place)
- return holder && holder->source->directed;
- return place->condition || sources_is_directive(holder->source, place);
+        return holder && holder->source->directed;
+    return place->condition || sources_is_directive(holder->source, place);
 }
 
 gboolean survey_is_guarded(const Survey *survey, const Part *part)

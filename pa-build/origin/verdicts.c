@@ -44,24 +44,35 @@ static void hear(Source *source, const Remark *whole, gboolean llvm)
         said->jammed = remark->amount;
     else if (is_kind(remark, "unrolling") || is_kind(remark, "interleaving"))
         said->unrolled |= bit(remark->amount);
-    /* Clang names the inner one of two loops that it interchanged. */
-    if (llvm && is_kind(remark, "interchange") && source->parent)
-        source->parent->said.interchanged = TRUE;
+}
+
+/* What Clang goes on to say of the new inner loop stands at the source of the outer one. */
+static void trade_places(Said *inner, Said *outer)
+{
+    Said said = *inner;
+    *inner = *outer;
+    *outer = said;
+    inner->interchanged = TRUE;
 }
 
 void verdicts_read(Sources *sources, const GArray *remarks, gboolean llvm)
 {
     for (guint i = 0; remarks && i < remarks->len; i++) {
         const Remark *remark = PA_AT(remarks, Remark, i);
-        Source *source = remark->said.done ? subject_of(sources, remark) : NULL;
-        if (source)
+        Source *source = subject_of(sources, remark);
+        if (source && remark->said.done)
             hear(source, remark, llvm);
+        else if (source)
+            source->said.refused = TRUE;
     }
-    /* GCC names the outermost loop of the nest. */
+    /* Of an interchanged nest GCC names the outermost loop, and Clang the inner one of each pair. */
     const GPtrArray *all = sources_all(sources);
-    for (guint i = 0; !llvm && i < all->len; i++) {
+    for (guint i = 0; i < all->len; i++) {
         Source *source = all->pdata[i];
-        source->said.interchanged |= source->parent && source->parent->said.interchanged;
+        if (source->parent && !llvm)
+            source->said.interchanged |= source->parent->said.interchanged;
+        else if (source->parent && source->said.interchanged)
+            trade_places(&source->said, &source->parent->said);
     }
 }
 

@@ -152,6 +152,7 @@ guint64 work_signature(const Survey *survey, guint insn)
     const CodeInsn *code = CODE_INSN(survey->function, insn);
     const char *name = code->tail_call                 ? "call"
                        : code->is.flow == X86_BRANCHES ? "branch"
+                       : work_multiplies(&code->is)    ? "product"
                                                        : code->is.mnemonic;
     return work_key(survey, insn) +
            ((guint64)(g_str_hash(name) * 2 + !(code->is.flags & PA_INSN_STORE)) << 24);

@@ -13,6 +13,7 @@ typedef enum {
     BLOCK_BODY,
     BLOCK_DIRECTED_TEST,
     BLOCK_DISPATCH,
+    BLOCK_RETRY,
     BLOCK_SECTION
 } BlockKind;
 
@@ -44,6 +45,8 @@ static BlockKind classify(const char *label)
         {"omp.inner.for.cond", BLOCK_DIRECTED_TEST},
         {"omp.inner.for.body", BLOCK_BODY},
         {"omp.dispatch.cond", BLOCK_DISPATCH},
+        {"atomic_cont", BLOCK_RETRY},
+        {"atomic_op", BLOCK_RETRY},
         {".omp.sections.case", BLOCK_SECTION},
     };
 
@@ -178,7 +181,8 @@ static DraftLoop describe(const Reader *reader, guint index)
 
     for (guint i = 0; i < own->len; i++) {
         const DraftBlock *block = draft_block(draft, g_array_index(own, guint, i));
-        if (block->kind == BLOCK_DISPATCH || block->kind == BLOCK_SECTION)
+        if (block->kind == BLOCK_DISPATCH || block->kind == BLOCK_SECTION ||
+            (block->kind == BLOCK_RETRY && own->len == 1))
             return (DraftLoop){0};
         if (block->detail)
             llvm_metadata_loop(reader->metadata, block->detail - 1, &loop.name, &end);
