@@ -26,22 +26,29 @@ cost() {
     figure "$1" "$2: MB" "${megabytes%.*}"
 }
 
-compile="gcc -O1 -g -c"
-nests 0 250 1 > loops-1.c
-nests 0 2500 1 > loops-10.c
-nests 0 1 50 > function-1.c
-nests 0 1 500 > function-10.c
-for size in 1 10; do
-    for wrapper in '' pa-build; do
-        cost "500 loops in 250 functions, ${wrapper:-plain}" "$size times" "$wrapper $compile loops-$size.c"
-        cost "100 loops in one function, ${wrapper:-plain}" "$size times" "$wrapper $compile function-$size.c"
-    done
-done | table "pa-build as the input grows"
+# build_cost ROW FUNCTIONS NESTS: perf tells the compiler's processor time from that of pa-build and the assembler
+build_cost() {
+    nests 0 "$2" "$3" > nests.c
+    rounds 1 "$perf_record -F 1000 pa-build gcc -Og -g -c nests.c" > cost
+    perf script -F comm | awk -v row="$1" -v megabytes="$(cut -d ' ' -f 3 cost)" '
+        { seconds[$1 == "cc1" || $1 == "as" ? $1 : "own"] += 0.001 }
+        END {
+            printf "%s\tcc1, s\t%.2f\n%s\tas, s\t%.2f\n", row, seconds["cc1"], row, seconds["as"]
+            printf "%s\tpa-build, s\t%.2f\n%s\tlargest process, MB\t%d\n", row, seconds["own"], row, megabytes
+        }'
+}
+
+{
+    build_cost "1,000 loops in 500 functions" 500 1
+    build_cost "10,000 loops in 5,000 functions" 5000 1
+    build_cost "400 loops in one function" 1 200
+    build_cost "4,000 loops in one function" 1 2000
+} | table "pa-build as the input grows"
 
 # A unit has 500 functions and 1,000 loops. Each process is a rank that runs one unit.
 for ((unit = 0; unit < 50; unit++)); do
     nests "$unit" 500 1 > "unit$unit.c"
-    in_background pa-build gcc -O1 -c "unit$unit.c"
+    in_background pa-build gcc -Og -c "unit$unit.c"
 done
 finish
 
@@ -57,7 +64,7 @@ record() {
         echo 'int main(int argc, char **argv) { for (int f = 0; f < 500; f++) units[atoi(argv[1])][f](8, cells); }'
     } > main.c
     # shellcheck disable=SC2046 # the same
-    pa-build gcc -O1 main.c $(seq -f 'unit%g.o' 0 $(($1 - 1))) -o "$1"
+    pa-build gcc -Og main.c $(seq -f 'unit%g.o' 0 $(($1 - 1))) -o "$1"
     for ((rank = 0; rank < $2; rank++)); do
         PA_DATA_DIR=$1-$2 PMI_RANK=$rank "./$1" $((rank % $1))
     done

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # bench/run sets the variables
 # From clean sources to a report through the Make and CMake modules, over a plain build and test.
 
-modules=$build/stage/prefix/share/pa-profiling
+prefix=$build/stage/prefix
 examples=$bench/../examples
 
 # from_clean ROW EXAMPLE PLAIN PROFILED
@@ -13,7 +13,8 @@ from_clean() {
 
 configure="cmake -B b -DCMAKE_BUILD_TYPE=Release"
 {
-    from_clean Make make "make check" "make -f Makefile -f ${modules@Q}/mk/pa-profiling.mk PA_PROFILING=1 pa-report"
+    from_clean Make make "make check" \
+        "make -f Makefile -f ${prefix@Q}/share/pa-profiling/mk/pa-profiling.mk PA_PROFILING=1 pa-report"
     from_clean CMake cmake "$configure && cd b && make && ctest" \
-        "$configure -DPA_PROFILING=ON -DPAProfiling_DIR=${modules@Q}/cmake && cd b && make pa-report"
+        "$configure -DPA_PROFILING=ON -DCMAKE_PREFIX_PATH=${prefix@Q} && cd b && make pa-report"
 } | table "Build, test and report of the examples"
