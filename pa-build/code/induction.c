@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Bounds the work for a deep nest. A loop this large loses nothing by counting in memory. */
-enum { MOST_BLOCKS = 2048 };
+enum { MOST_BLOCKS = 2048, MOST_INNER_LOOPS = 128 };
 #define NO_RATE G_MININT64
 #define LARGEST ((gint64)1 << 40)
 
@@ -186,7 +186,8 @@ Induction *induction_new(const CodeFunction *function, guint loop)
     FlowList nodes = function->loops->loops[loop].nodes;
     induction->function = function;
     induction->loop = loop;
-    induction->count = nodes.count <= MOST_BLOCKS ? nodes.count : 0;
+    if (nodes.count <= MOST_BLOCKS && function->loops->loops[loop].end - loop <= MOST_INNER_LOOPS)
+        induction->count = nodes.count;
     induction->ranks = g_new(guint, induction->count + 1);
     induction->ends = g_new(State, induction->count + 1);
     for (guint i = 0; i < induction->count; i++)
