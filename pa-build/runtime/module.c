@@ -6,8 +6,8 @@
 #include "runtime/text.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <link.h>
+#include <linux/limits.h>
 #include <sys/stat.h>
 
 bool pa_module_find(uintptr_t address, PaModule *module)
