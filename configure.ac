@@ -45,7 +45,9 @@ AC_ARG_ENABLE([sanitizers],
 AS_IF([test "x$enable_sanitizers" = xyes],
   [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
 AC_ARG_ENABLE([fuzzing], [AS_HELP_STRING([--enable-fuzzing], [with Clang, prepare the tools' code for "make fuzz"])])
-AS_IF([test "x$enable_fuzzing" = xyes], [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link"])
+dnl Clang takes the start of an empty GArray, which is NULL + 0, for an overflow.
+AS_IF([test "x$enable_fuzzing" = xyes],
+  [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow"])
 AC_SUBST([SANITIZER_CFLAGS])
 
 AC_CONFIG_FILES([Makefile cmake/PAProfilingConfigVersion.cmake scripts/pa-profiling.pc])
