@@ -9,7 +9,7 @@
 #define PREFIX_MAPS "-fdebug-prefix-map=*", "-ffile-prefix-map=*"
 #define CONVENTIONS                                                                                          \
     "-ffixed-*", "-fcall-saved-*", "-fcall-used-*", "-fnon-call-exceptions", "-fasync-exceptions",           \
-        "-enable-ipra*", "--enable-ipra*"
+        "-enable-ipra*", "--enable-ipra*", "-mforce-indirect-call"
 #define FORTRAN_FORMS "-ffixed-form", "-ffixed-line-length*"
 
 static const char *describe_flags(const Words *command)
