@@ -116,7 +116,7 @@ static char *write_head(Writer *writer, guint id)
 {
     const char *type = PICK(writer, "int", "unsigned", "long", "unsigned long", "short", "unsigned char");
     const char *trips = PICK(writer, "n", "(s >> 8) % 6", "n / 2 + 1", "3", "n % 3", "5");
-    gint step = atoi(PICK(writer, "1", "1", "1", "2", "3", "7", "8"));
+    gint step = (const gint[]){1, 1, 1, 2, 3, 7, 8}[below(writer, 7)];
     guint form = below(writer, 10);
     put(writer, "{ %s i%u = 0, e%u = (%s) * %d;", type, id, id, trips, step);
     writer->is_goto[writer->depth] = form == 0;
@@ -213,26 +213,29 @@ static void write_main(Writer *writer)
     put(writer, "TELL return 0; }");
 }
 
+static void write_preamble(Writer *writer)
+{
+    put(writer, "#include <stdio.h>");
+    put(writer, "#ifdef TRUTH");
+    put(writer, "long counts[9999];");
+    put(writer, "#define COUNT counts[__LINE__ - 1]++;");
+    put(writer, "#define TELL for (int l = 0; l < 9999; l++) if (counts[l]) fprintf(stderr, \"%%d %%ld\\n\", "
+                "l, counts[l]);");
+    put(writer, "#else");
+    put(writer, "#define COUNT");
+    put(writer, "#define TELL");
+    put(writer, "#endif");
+    put(writer, "unsigned a[128] = {7, 1, 9}, b[128] = {3, 5, 8, 2}; unsigned char c[128]; double w[128]; "
+                "volatile int zero;");
+}
+
 int main(int argc, char **argv)
 {
-    static const char *const preamble[] = {"#include <stdio.h>",
-                                           "#ifdef TRUTH",
-                                           "long counts[9999];",
-                                           "#define COUNT counts[__LINE__ - 1]++;",
-                                           "#define TELL for (int l = 0; l < 9999; l++) if (counts[l]) "
-                                           "fprintf(stderr, \"%d %ld\\n\", l, counts[l]);",
-                                           "#else",
-                                           "#define COUNT",
-                                           "#define TELL",
-                                           "#endif",
-                                           "unsigned a[128] = {7, 1, 9}, b[128] = {3, 5, 8, 2}; unsigned "
-                                           "char c[128]; double w[128]; volatile int zero;"};
     if (argc != 2)
         return 2;
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)strtoul(argv[1], NULL, 10));
     Writer writer = {.random = random};
-    for (gsize i = 0; i < G_N_ELEMENTS(preamble); i++)
-        put(&writer, "%s", preamble[i]);
+    write_preamble(&writer);
     for (; writer.function < FUNCTIONS; writer.function++)
         write_function(&writer);
     write_main(&writer);
