@@ -206,7 +206,9 @@ static void hand_out(Survey *survey, Group *group, const Choice *choice)
 void chains_find_unrolled(Survey *survey, Group *group)
 {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    Choice choice = group->instance->unrolled ? (Choice){0} : choose(survey, group, candidates);
+    guint depth = group->frame < 0 ? 0 : survey->function->loops->loops[group->frame].depth;
+    gboolean hoisted = group->instance->unrolled || depth < group->instance->chain_depth;
+    Choice choice = hoisted ? (Choice){0} : choose(survey, group, candidates);
     if (!choice.count)
         return;
     Part *part = NULL;
@@ -223,6 +225,7 @@ void chains_find_unrolled(Survey *survey, Group *group)
         survey->sites[insn].part = part;
     }
     survey->copies++;
+    group->instance->chain_depth = depth;
     group->instance->source->flags |= PA_LOOP_UNROLLED_AWAY;
     hand_out(survey, group, &choice);
     for (guint i = 0; i < group->members->len; i++) {

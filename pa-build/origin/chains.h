@@ -8,7 +8,8 @@
 /* Joins the blocks of a group that follow one another with the same role and factor. */
 void chains_join(Survey *survey, Group *group);
 
-/* Makes the parts of a group with no object loop: a source loop that was unrolled away. */
+/* Makes the parts of a group with no object loop: a source loop that was unrolled away. Groups in inner loops
+ * must come first, or code hoisted from them passes for a part. */
 void chains_find_unrolled(Survey *survey, Group *group);
 
 #endif

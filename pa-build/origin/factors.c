@@ -313,8 +313,9 @@ static void find_jammed(Group *group, const Reach *reach)
         if (!is_loop(part) || follows)
             continue;
         part->jammed = TRUE;
-        part->region.part.factor =
-            (leads || (only_copy && members->len == 1)) && !said->vectorized ? said->jammed : 0;
+        part->multiple =
+            (leads || (only_copy && group->instance->loops == 1)) && !said->vectorized ? said->jammed : 0;
+        part->region.part.factor = part->tangled ? 0 : part->multiple;
         group->instance->source->flags |= PA_LOOP_JAMMED;
     }
 }
@@ -368,9 +369,9 @@ void factors_settle(Survey *survey, Group *group)
         out->lanes = out->vector_bits ? work_ratio(out->vector_bits, part->work.element_bits) : 0;
         if (outer && !part->wraps && part->deep_bits && source->said.vectorized) {
             part->jammed = TRUE;
-            out->factor = out->vector_bits ? out->factor : 0;
+            part->multiple = out->factor = out->vector_bits ? out->factor : 0;
         }
-        part->multiple = part->jammed ? out->factor : 1;
+
         if (parent && parent->multiple != 1) {
             out->factor *= parent->multiple;
             part->multiple *= parent->multiple;

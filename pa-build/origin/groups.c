@@ -43,6 +43,7 @@ static void add_loop(Survey *survey, guint loop, gboolean ranged)
         return;
     Part *part = survey_add_part(survey, PA_PART_LOOP, name, flow->header, 0);
     part->region.loop = (gint)loop;
+    name->loops++;
     part->region.part.range = range_of_loop(survey, loop);
     if (!part->region.part.range && part->parent)
         part->region.part.range = part->parent->region.part.range;
@@ -152,6 +153,9 @@ static void sort_instruction(Survey *survey, guint insn, gboolean ranged)
         nearest = survey_group(survey, site->instance, frame);
     if (nearest && survey->function->graph->rank[block] >= 0)
         g_array_append_val(nearest->loose, insn);
+    if (claimed && !nearest && frame >= 0 && !survey->names[frame] &&
+        work_anchor(survey, insn, site->instance) == ANCHOR_STORE)
+        site->instance->stray = TRUE;
     site->owner = base;
     site->strided &= !claimed; /* it stands still or moves with another loop */
     if (host && !claimed)
@@ -176,6 +180,7 @@ static void find_uncounted(Survey *survey, Group *group)
 {
     if (!has_loop(group))
         return;
+    group->uncertain |= group->instance->stray;
     /* With no work to go by, the pieces of a distributed loop cannot be told from its versions. */
     for (guint i = 0; i < group->members->len; i++) {
         const Part *part = group->members->pdata[i];

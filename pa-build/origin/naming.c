@@ -193,8 +193,8 @@ static Vote lift(const Survey *survey, guint loop, Vote vote)
     Instance *outer = vote.instance;
     while (claimed_inside(survey, loop, outer->parent))
         outer = outer->parent;
-    if (outer != vote.instance && vote.strong)
-        return vote; /* interchanged */
+    if (outer != vote.instance && vote.strong && vote.instance->source->said.interchanged)
+        return vote;
     if (outer->parent &&
         (outer->parent->source->directed || (!vote.strong && has_code_of(survey, loop, outer->parent))))
         return (Vote){outer->parent, vote.weight, FALSE};
@@ -308,7 +308,7 @@ static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean st
     Instance *name = survey->names[loop];
     const GArray *places = name->source->written.places;
     if (name == survey->names[outer] && ((name->source->said.vectorized && has_vectors(survey, loop)) ||
-                                         (strong && places && places->len <= 2)))
+                                         (strong && places && places->len <= 2 && !name->source->directed)))
         return;
     survey->names[loop] = NULL;
     if (!name->source->directed && has_one_position(survey, loop, name) &&
@@ -331,6 +331,27 @@ static gboolean is_directed_parent(const Survey *survey, guint loop, const Insta
            (said->vectorized && survey->function->loops->loops[loop].nodes.count > MOST_VECTOR_BLOCKS);
 }
 
+/* An outer loop with no statement of its own can lose every position to the guard of its inner loop. */
+static gboolean is_missing_parent(const Survey *survey, guint loop, const Instance *name)
+{
+    const Instance *parent = name->parent;
+    return parent && parent->scope == name->scope && !name->source->blind && !name->source->directed &&
+           !parent->source->said.complete && !claimed_around(survey, loop, parent) &&
+           !claimed_inside(survey, loop, parent);
+}
+
+/* Whether an object loop around another of its name only hands that chunks or tiles. */
+static gboolean only_divides(const Survey *survey, guint loop, gboolean strong)
+{
+    const Instance *name = survey->names[loop];
+    const Source *source = name->source;
+    if (strong && !source->directed)
+        return FALSE;
+    gboolean one_level = survey->function->loops->loops[loop].end == loop + 2;
+    return source->said.vectorized || (!has_work(survey, loop, name) &&
+                                       (source->directed || survey->llvm || one_level || source->said.tiled));
+}
+
 /* Settles a name, once those around it are settled. */
 static void settle(Survey *survey, guint loop, const Vote *votes)
 {
@@ -348,13 +369,11 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
     undo_interchange(survey, loop);
     gint outer = named_parent(survey, loop);
     gboolean wraps = claimed_inside(survey, loop, votes[loop].instance);
-    if (is_directed_parent(survey, loop, *name)) {
+    if (is_directed_parent(survey, loop, *name) || (wraps && is_missing_parent(survey, loop, *name))) {
         *name = (*name)->parent;
         return;
     }
-    if (fetches_chunks(survey, loop) ||
-        (wraps && (!votes[loop].strong || (*name)->source->directed) &&
-         ((*name)->source->said.vectorized || !has_work(survey, loop, *name)))) {
+    if (fetches_chunks(survey, loop) || (wraps && only_divides(survey, loop, votes[loop].strong))) {
         *name = NULL;
         return;
     }

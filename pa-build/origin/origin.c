@@ -73,13 +73,12 @@ Regions *origin_find_regions(Origin *origin, const CodeFunction *function)
     groups_form(survey, origin->takes != NULL);
     for (guint i = 0; i < survey->parts->len; i++)
         shares_find(survey, survey->parts->pdata[i]);
-    for (guint i = 0; i < survey->groups->len; i++) {
-        Group *group = survey->groups->pdata[i];
-        if (group->members->len)
-            settle_group(survey, group);
-        else
-            chains_find_unrolled(survey, group);
-    }
+    for (guint i = 0; i < survey->groups->len; i++)
+        if (((Group *)survey->groups->pdata[i])->members->len)
+            settle_group(survey, survey->groups->pdata[i]);
+    for (guint i = survey->groups->len; i-- > 0;)
+        if (!((Group *)survey->groups->pdata[i])->members->len)
+            chains_find_unrolled(survey, survey->groups->pdata[i]);
     if (origin->takes)
         statements_find(survey, origin->takes);
     g_autoptr(GPtrArray) order = regions_order(survey);

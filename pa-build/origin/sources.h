@@ -11,7 +11,7 @@
 typedef struct {
     gboolean refused;  /* it was tried for vectorization in vain */
     gboolean replaced; /* all or some of it, by a library call */
-    gboolean vectorized, distributed, interchanged, versioned, unswitched, split;
+    gboolean vectorized, distributed, interchanged, versioned, unswitched, split, tiled;
     guint peeled;     /* the iterations taken out before the loop */
     guint64 unrolled; /* bit n: an object loop holds n copies of the body */
     guint64 complete; /* bit n: it was unrolled completely, and may have had n iterations; bit 0: more */

@@ -273,7 +273,7 @@ gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *i
     for (; holder && holder != instance; holder = holder->parent)
         place = holder->call;
     if (!holder || !place)
-        return holder && holder->source->directed;
+        return holder && holder == survey->sites[insn].instance && holder->source->directed;
     return place->condition || sources_is_directive(holder->source, place);
 }
 

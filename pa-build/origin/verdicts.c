@@ -36,6 +36,7 @@ static void hear(Source *source, const Remark *whole, gboolean llvm)
     said->versioned |= is_kind(remark, "versioning");
     said->unswitched |= is_kind(remark, "unswitching");
     said->peeled = MAX(said->peeled, is_kind(remark, "peeling") ? MAX(remark->amount, 1) : 0);
+    said->tiled |= is_kind(remark, "polyhedral");
     said->split |= is_kind(remark, "splitting");
     /* GCC counts the times that the loop goes back, which is one less if its test follows the body. */
     if (whole->complete)

@@ -106,7 +106,8 @@ static void find_twins(Survey *survey, Group *group, const Reach *reach, guint b
                      NULL};
     if (window.last - window.first > MOST_BLOCKS)
         return;
-    g_autofree guint8 *leads = window.leads = g_new0(guint8, window.last - window.first + 1);
+    g_autofree guint8 *leads = g_new0(guint8, window.last - window.first + 1);
+    window.leads = leads;
     for (guint i = body; i < group->members->len; i++) {
         const Part *part = group->members->pdata[i];
         if (part->family == vector->family && part->region.part.vector_bits)

@@ -155,7 +155,8 @@ guint64 work_signature(const Survey *survey, guint insn)
                        : work_multiplies(&code->is)    ? "product"
                                                        : code->is.mnemonic;
     return work_key(survey, insn) +
-           ((guint64)(g_str_hash(name) * 2 + !(code->is.flags & PA_INSN_STORE)) << 24);
+           (((guint64)g_str_hash(name) * 256 + (code->is.flags & PA_INSN_STORE ? code->is.address.size : 0))
+            << 20);
 }
 
 GArray *work_new_keys(void)
@@ -255,6 +256,15 @@ static gboolean loaded_just_before(const Survey *survey, const GArray *insns, gu
     return FALSE;
 }
 
+/* The operand of a gather is one element, of as many as the wider of its data and its indexes allows. */
+static guint bytes_of(const X86Insn *is)
+{
+    if (!(is->flags & PA_INSN_GATHER))
+        return is->address.size;
+    guint bits = strstr(is->mnemonic, "gatherq") ? 64 : MAX(is->address.size * 8, 32);
+    return is->address.size * (is->vector_bits / bits);
+}
+
 static void tally(const Survey *survey, Part *part, guint position)
 {
     guint insn = SURVEY_INDEX(part->insns, position);
@@ -263,7 +273,7 @@ static void tally(const Survey *survey, Part *part, guint position)
     Work *work = &part->work;
     if (work_moves_data(survey, insn) && is->flags & PA_INSN_LOAD &&
         !loaded_just_before(survey, part->insns, position))
-        work->loaded += is->address.size;
+        work->loaded += bytes_of(is);
     if (work_moves_data(survey, insn))
         work->access = MAX(work->access, is->address.size);
     if (site->steers && is->sum.target != X86_NONE && ABS(is->sum.constant) <= G_MAXUINT16)

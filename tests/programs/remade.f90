@@ -93,7 +93,7 @@ contains
     integer :: i, j
     do i = 1, m                      ! @columns
       do j = 1, m - 1                ! @columns-inner
-        grid(i, j) = grid(i, j) + other(i, j)
+        grid(i, j) = other(i, j) + 1
       end do
     end do
   end subroutine
