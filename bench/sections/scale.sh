@@ -26,10 +26,11 @@ cost() {
     figure "$1" "$2: MB" "${megabytes%.*}"
 }
 
-# build_cost ROW FUNCTIONS NESTS: perf tells the compiler's processor time from that of pa-build and the assembler
+# build_cost ROW FUNCTIONS NESTS: perf tells the compiler's processor time from that of pa-build.
+# There is no -g, because GCC tracks the variables of a long function in quadratic time and memory.
 build_cost() {
     nests 0 "$2" "$3" > nests.c
-    rounds 1 "$perf_record -F 1000 pa-build gcc -Og -g -c nests.c" > cost
+    rounds 1 "$perf_record -F 1000 pa-build gcc -Og -c nests.c" > cost
     perf script -F comm | awk -v row="$1" -v megabytes="$(cut -d ' ' -f 3 cost)" '
         { seconds[$1 == "cc1" || $1 == "as" ? $1 : "own"] += 0.001 }
         END {
