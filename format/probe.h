@@ -17,8 +17,8 @@
  *
  *     lea -128(%rsp),%rsp ; call *pa_slow@GOTPCREL(%rip) ; nopl site(%rip) ; lea 128(%rsp),%rsp
  *
- * pa_slow finds its PaSite through the seven-byte nop at its return address. It keeps errno and every register
- * but the arithmetic flags and R, and takes any stack alignment. */
+ * pa_slow finds its PaSite through the seven-byte nop at its return address. It keeps errno and every
+ * register but the arithmetic flags and R, and takes any stack alignment. */
 #ifndef PA_FORMAT_PROBE_H
 #define PA_FORMAT_PROBE_H
 
@@ -82,10 +82,10 @@ typedef struct {
  *     before each ret     call *pa_return@GOTPCREL(%rip)
  *     before a tail jump  pushq TARGET ; call *pa_tail@GOTPCREL(%rip) ; jmp ...
  *
- * The site is a PA_SITE_ENTER with PA_NO_REGISTER, PA_RSP, a cfa of 8 and a skip of 0. TARGET is the operand of
- * a jump through a register or memory. For a jump to a symbol it is $0, and the jump must be unconditional and
- * follow at once, because the runtime reads it. pa_tail pops TARGET. All three keep every register but the
- * flags. Code of such a function that lies in no span belongs to record 0. */
+ * The site is a PA_SITE_ENTER with PA_NO_REGISTER, PA_RSP, a cfa of 8 and a skip of 0. TARGET is the operand
+ * of a jump through a register or memory. For a jump to a symbol it is $0, and the jump must be unconditional
+ * and follow at once, because the runtime reads it. pa_tail pops TARGET. All three keep every register but
+ * the flags. Code of such a function that lies in no span belongs to record 0. */
 
 /* A run of machine code inside a part. Offsets count from the start of its fragment. */
 typedef struct {
