@@ -239,6 +239,23 @@ static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArr
     g_hash_table_insert(finder->blocks, GUINT_TO_POINTER(block + 1), part);
 }
 
+/* A test with several outcomes can be finished after the loop is left. */
+static gboolean only_finishes_test(const Survey *survey, const Group *group, Run run)
+{
+    gboolean after = FALSE;
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *loop = group->members->pdata[i];
+        after |= loop->region.loop >= 0 && dominators_cover(survey->function->dominators, loop->block,
+                                                            CODE_INSN(survey->function, run.insns[0])->block);
+    }
+    for (guint i = 0; after && i < run.count; i++) {
+        const CodeInsn *code = CODE_INSN(survey->function, run.insns[i]);
+        after = code->is.flow == X86_BRANCHES ||
+                (!work_anchor(survey, run.insns[i], group->instance) && !code->is.address.size);
+    }
+    return after;
+}
+
 static void try_block(Finder *finder, Run run)
 {
     const Pattern *best = NULL;
@@ -343,7 +360,8 @@ static void find_by_patterns(Survey *survey, Group *group)
     }
     for (guint start = 0; patterns->len && start < group->loose->len;) {
         Run run = next_run(survey, group, start);
-        try_block(&finder, run);
+        if (!only_finishes_test(survey, group, run))
+            try_block(&finder, run);
         start += run.count;
     }
     if (g_hash_table_size(blocks))
@@ -364,6 +382,8 @@ static void add_witnesses(Survey *survey, Group *group, guint model)
     for (guint start = 0, end = 0; start < group->loose->len; start = end, part = NULL) {
         Run run = next_run(survey, group, start);
         end = start + run.count;
+        if (only_finishes_test(survey, group, run))
+            continue;
         for (guint i = 0; i < run.count; i++) {
             guint insn = run.insns[i];
             if (work_signature(survey, insn) != work_signature(survey, model) ||

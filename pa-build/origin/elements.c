@@ -37,7 +37,7 @@ gboolean elements_fill_one_iteration(const Part *part)
 /* Each stream of a plain loop moves by one element in an iteration. Statements on neighbouring elements look
  * the same once they are vectorized together, but then the source has more accesses than the code has
  * streams. */
-guint elements_factor(const Survey *survey, const Part *part)
+guint elements_factor(const Survey *survey, const Part *part, gboolean real)
 {
     const Source *source = part->instance->source;
     const Work *work = &part->work;
@@ -45,7 +45,7 @@ guint elements_factor(const Survey *survey, const Part *part)
     if (!work->stride || source->routine->has_complex || part->unrolled->len)
         return 0;
     /* A Fortran routine does not show the type of a module's array, but complex products need shuffles. */
-    if (source->routine->fortran && !work->products && !is_integral(survey, part))
+    if (source->routine->fortran && !real && !work->products && !is_integral(survey, part))
         return 0;
     for (guint i = 0; i < part->insns->len; i++) {
         const CodeInsn *code = CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i));

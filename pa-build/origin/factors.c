@@ -121,7 +121,7 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
     guint written = written_accesses(family->survey, part);
     if (part->tangled)
         return part->region.ticks && !said;
-    if (said && family->survey->llvm && has_scalar_loop(family, part, TRUE))
+    if (said && !(said & (said - 1)) && family->survey->llvm && has_scalar_loop(family, part, TRUE))
         return 1;
     if (part->witnessed && said && work->first_repeats < 64 && said >> work->first_repeats & 1)
         return work->first_repeats;
@@ -144,6 +144,9 @@ static guint scalar_loop_factor(const Family *family, const Part *part)
         return 0;
     if (work->repeats <= 1)
         return 1;
+    /* A short dimension of an array statement was unrolled. */
+    if (part->instance->source->blind && family->said->complete && !family->said->vectorized)
+        return 0;
     if (family->said->vectorized && !family->survey->llvm && work->anchor >= ANCHOR_LOAD)
         return factor_in_order(family, part, written);
     return family->survey->told || !family->survey->llvm || work->repeats <= written;
@@ -226,7 +229,8 @@ static guint factor_alone(const Family *family, const Part *part)
     if (family->parts->len == 1 && elements_fill_one_iteration(part) &&
         survey_is_guarded(family->survey, part))
         return 1;
-    return elements_factor(family->survey, part);
+    const Part *last = family->parts->pdata[family->parts->len - 1];
+    return elements_factor(family->survey, part, last->work.stored * 8 == part->work.element_bits);
 }
 
 /* Vectorizers do a power of two of iterations at once. */
@@ -244,6 +248,10 @@ static guint scalar_block_factor(const Family *family, const Part *part)
     const Part *unit = family->unit;
     if (part->witnessed)
         return work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.first_repeats);
+    /* A short vector can be moved in a general register. */
+    guint wider = family->said->vectorized ? work_ratio(part->work.access, unit->work.access) : 0;
+    if (wider > 1 && wider * unit->work.stored == part->work.stored && unit->work.stored)
+        return wider * unit_factor(unit);
     if (part->work.anchor == ANCHOR_TEST || (part->optional && !is_loop(unit)))
         return 1;
     if (unit->work.anchor != part->work.anchor)

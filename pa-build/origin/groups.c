@@ -175,11 +175,24 @@ static gboolean has_loop(const Group *group)
     return FALSE;
 }
 
+/* The innermost dimension of an array statement can become a library call, and then a trip is a whole row. */
+static gboolean has_hidden_dimension(const Survey *survey, const Group *group)
+{
+    for (guint i = 0; group->instance->source->blind && i < group->members->len; i++) {
+        const Part *part = group->members->pdata[i];
+        for (guint k = 0; part->region.loop >= 0 && k < survey->own[part->region.loop]->len; k++)
+            if (is_stand_in(survey, SURVEY_INDEX(survey->own[part->region.loop], k)))
+                return TRUE;
+    }
+    return FALSE;
+}
+
 /* Finds the groups whose trips cannot tell the iterations. */
 static void find_uncounted(Survey *survey, Group *group)
 {
     if (!has_loop(group))
         return;
+    group->uncertain |= has_hidden_dimension(survey, group);
     group->uncertain |= group->instance->stray;
     /* With no work to go by, the pieces of a distributed loop cannot be told from its versions. */
     for (guint i = 0; i < group->members->len; i++) {

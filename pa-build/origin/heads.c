@@ -2,7 +2,7 @@
 
 #include "origin/work.h"
 
-enum { MOST_BLOCKS = 64 };
+enum { MOST_BLOCKS = 64, MOST_TESTS = 8 };
 
 static gboolean only_tests(const Survey *survey, const Part *part, guint block)
 {
@@ -27,7 +27,7 @@ static gboolean only_tests(const Survey *survey, const Part *part, guint block)
 
 /* A loop with nothing left but a test of data, such as `while (*s++);`. Were it a count, the compiler could
  * have settled the first test and dropped the guard. */
-static gboolean is_all_test(const Survey *survey, const Part *part)
+static gboolean is_all_test(const Survey *survey, const Part *part, guint latch)
 {
     gboolean reads = FALSE;
     for (guint i = 0; i < part->insns->len; i++) {
@@ -35,7 +35,8 @@ static gboolean is_all_test(const Survey *survey, const Part *part)
         const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
         if (work_anchor(survey, insn, part->instance) > ANCHOR_OPERATION)
             return FALSE;
-        reads |= survey_in_condition(survey, insn, part->instance) &&
+        reads |= CODE_INSN(survey->function, insn)->block == latch &&
+                 survey_in_condition(survey, insn, part->instance) &&
                  (is->flow == X86_CALLS || (is->flags & PA_INSN_LOAD && work_is_real(survey, insn)));
     }
     return reads && !part->region.part.vector_bits && !survey_is_guarded(survey, part);
@@ -63,7 +64,7 @@ static gboolean before_body(const Survey *survey, const Part *part, guint block)
     if (is_blind_test(survey, part, block))
         return TRUE;
     return only_tests(survey, part, block) &&
-           (!survey_closes(survey, part->region.loop, block) || is_all_test(survey, part));
+           (!survey_closes(survey, part->region.loop, block) || is_all_test(survey, part, block));
 }
 
 static gboolean before_anchor(const Survey *survey, const Part *part, guint block)
@@ -124,6 +125,62 @@ static gboolean holds_body(const Survey *survey, const Part *part)
            (computes || survey_is_guarded(survey, part));
 }
 
+static void tick_at(Part *part, guint block)
+{
+    g_clear_pointer(&part->region.marks, g_array_unref);
+    part->region.ticks = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_array_append_val(part->region.ticks, block);
+}
+
+/* Whether all that a pass does before `block` is to test. */
+static gboolean follows_only_tests(const Survey *survey, const Part *part, guint block)
+{
+    const FlowList *blocks = &survey->function->loops->loops[part->region.loop].nodes;
+    for (guint i = 0; i < blocks->count; i++)
+        if (!dominators_cover(survey->function->dominators, block, blocks->nodes[i]) &&
+            !only_tests(survey, part, blocks->nodes[i]))
+            return FALSE;
+    return TRUE;
+}
+
+/* A test that calls an inlined function can hold a loop, where no head can grow through. */
+static void tick_after_test(const Survey *survey, Part *part)
+{
+    const CodeFunction *function = survey->function;
+    const FlowList *blocks = &function->loops->loops[part->region.loop].nodes;
+    gint body = -1;
+    for (guint i = 0, tries = 0; i < blocks->count && tries < MOST_TESTS; i++) {
+        guint block = blocks->nodes[i];
+        const FlowList *after = &function->graph->successors[block];
+        if (!survey->always[block] || survey_frame(survey, block) != part->region.loop || after->count != 2 ||
+            survey_is_marked(part, block) || !survey_leaves(survey, part->region.loop, block) ||
+            survey_closes(survey, part->region.loop, block))
+            continue;
+        guint next = after->nodes[!loops_contain(function->loops, part->region.loop, after->nodes[0])];
+        tries++;
+        if (function->graph->predecessors[next].count == 1 &&
+            (body < 0 || dominators_cover(function->dominators, body, next)) &&
+            follows_only_tests(survey, part, next))
+            body = (gint)next;
+    }
+    if (body >= 0)
+        tick_at(part, body);
+}
+
+/* Whether an object loop inside a part stands in its test. */
+static gboolean tests_with_loop(const Survey *survey, const Part *part)
+{
+    const FlowLoop *loops = survey->function->loops->loops;
+    for (guint inner = part->region.loop + 1; inner < loops[part->region.loop].end;
+         inner = loops[inner].end) {
+        gint last = survey_last(survey, loops[inner].header);
+        if (last >= 0 && survey->sites[last].instance != part->instance &&
+            survey_in_condition(survey, last, part->instance))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean has_copy(const Group *group, const Part *loop)
 {
     for (guint i = 0; i < group->members->len; i++) {
@@ -146,6 +203,8 @@ void heads_find(Survey *survey, Group *group)
             grow(survey, part, before_body);
             if (part->region.marks && holds_body(survey, part))
                 g_clear_pointer(&part->region.marks, g_array_unref);
+            if (tests_with_loop(survey, part))
+                tick_after_test(survey, part);
             continue;
         }
         part->witnessed = TRUE;
@@ -153,8 +212,7 @@ void heads_find(Survey *survey, Group *group)
         if (loop->end == (guint)part->region.loop + 1 && loop->nodes.count < MOST_BLOCKS) {
             grow(survey, part, before_anchor);
         } else if (CODE_INSN(survey->function, part->anchor)->block != part->block) {
-            part->region.ticks = g_array_new(FALSE, FALSE, sizeof(guint));
-            g_array_append_val(part->region.ticks, CODE_INSN(survey->function, part->anchor)->block);
+            tick_at(part, CODE_INSN(survey->function, part->anchor)->block);
         }
     }
 }

@@ -62,6 +62,12 @@ static PaRole role_in_family(const Group *group, const Reach *reach, guint posit
 {
     const Part *part = MEMBER(group, position);
     PaRole role = PA_ROLE_BODY;
+    /* What is wider than a remainder before it begins the next copy of the loop. */
+    for (guint i = 0; i < position && part->region.loop >= 0 && !part->instance->source->said.vectorized; i++)
+        if (MEMBER(group, i)->family == part->family &&
+            MEMBER(group, i)->region.part.role == PA_ROLE_REMAINDER && MEMBER(group, i)->region.loop >= 0 &&
+            reach_leads(reach, i, position) && is_wider(part, MEMBER(group, i)))
+            return role;
     for (guint i = 0; i < group->members->len; i++) {
         const Part *other = MEMBER(group, i);
         gboolean narrower = is_wider(other, part) ||

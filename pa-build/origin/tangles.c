@@ -129,6 +129,7 @@ static gboolean try_ticks(Survey *survey, Part *part, guint insn, gboolean test)
     for (guint i = 0; i < ticks->len; i++)
         survey->always[SURVEY_INDEX(ticks, i)] = TRUE;
     part->region.ticks = g_steal_pointer(&ticks);
+    part->anchor = test ? -1 : (gint)insn;
     return TRUE;
 }
 

@@ -10,9 +10,11 @@ gboolean witness_qualifies(const Survey *survey, guint insn, const Instance *ins
 {
     const Site *site = &survey->sites[insn];
     const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
-    Anchor anchor = site->instance == instance && site->place && site->place->leading
-                        ? work_anchor(survey, insn, instance)
-                        : ANCHOR_NONE;
+    Anchor anchor =
+        site->instance == instance && site->place &&
+                (site->place->leading || !(instance->source->led || instance->source->written.tests_first))
+            ? work_anchor(survey, insn, instance)
+            : ANCHOR_NONE;
     if (anchor >= ANCHOR_CALL)
         return TRUE;
     return anchor && !instance->source->routine->fortran && is->sum.target == X86_NONE && !work_is_copy(is);
@@ -49,6 +51,9 @@ static gboolean is_in_all_loops(const Survey *survey, const Group *group, guint 
 gint witness_choose(const Survey *survey, const Group *group)
 {
     const Said *said = &group->instance->source->said;
+    const Part *only = group->members->pdata[0];
+    if (group->members->len == 1 && only->tangled && only->anchor >= 0)
+        return only->anchor;
     for (guint i = 0; i < group->members->len; i++)
         if (said->distributed || said->jammed || (said->unrolled && !survey->llvm) ||
             (said->vectorized && !survey->llvm) ||
@@ -158,12 +163,24 @@ static gboolean hands_over(const Survey *survey, const Group *group, const Part 
     return breaks && followed;
 }
 
+/* A body of mere arithmetic can be done ahead of its test, and then the last pass is no iteration. */
+static gboolean may_run_ahead(const Survey *survey, const Part *loop)
+{
+    const Source *source = loop->instance->source;
+    return source->written.tests_first && !source->blind && !loop->region.marks &&
+           loop->work.anchor <= ANCHOR_OPERATION && !loop->work.step && loop->insns->len < MOST_TRIES &&
+           !survey_is_guarded(survey, loop);
+}
+
 gboolean witness_is_missing(const Survey *survey, const Group *group)
 {
     for (guint i = 0; i < group->members->len; i++) {
         const Part *loop = group->members->pdata[i];
+        /* In a macro, the loop's test cannot be told from a `break`. */
+        if (loop->region.loop >= 0 && !loop->wraps && group->instance->source->blind && loop->work.doubtful)
+            return TRUE;
         if (loop->region.loop >= 0 && !loop->region.ticks && !loop->witnessed &&
-            (is_rotated(survey, loop) || hands_over(survey, group, loop)))
+            (is_rotated(survey, loop) || may_run_ahead(survey, loop) || hands_over(survey, group, loop)))
             return TRUE;
     }
     return has_stray_work(survey, group);

@@ -96,7 +96,8 @@ Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance)
     if (code->is.flow == X86_CALLS || code->tail_call)
         return ANCHOR_CALL;
     if (code->is.flow == X86_BRANCHES)
-        return site->instance == instance && !site->place->stores ? ANCHOR_TEST : ANCHOR_NONE;
+        return site->instance == instance && !site->place->stores && !instance->source->blind ? ANCHOR_TEST
+                                                                                              : ANCHOR_NONE;
     if (code->is.address.size && code->is.flags & PA_INSN_STORE && !in_frame(survey, &code->is))
         return ANCHOR_STORE;
     if (work_moves_data(survey, insn))
@@ -246,7 +247,7 @@ static gboolean loaded_just_before(const Survey *survey, const GArray *insns, gu
     const X86Address *address = &facts(survey, SURVEY_INDEX(insns, position))->address;
     X86Set uses = (address->base >= 0 ? X86_BIT(address->base) : 0) |
                   (address->index >= 0 ? X86_BIT(address->index) : 0);
-    for (guint back = 1; back <= position && back <= LOOK_BACK; back++) {
+    for (guint back = 1; back <= position && back <= LOOK_BACK && address->index != X86_VECTOR; back++) {
         const X86Insn *earlier = facts(survey, SURVEY_INDEX(insns, position - back));
         if (earlier->writes & uses)
             return FALSE;

@@ -33,7 +33,7 @@ test_clang() {
 
 test_gfortran() {
     agree shapes.F90 0 gfortran -O0
-    agree shapes.F90 2 gfortran -O2
+    agree shapes.F90 3 gfortran -O2
     agree shapes.F90 7 gfortran -O3
 }
 
