@@ -4,6 +4,7 @@
 
 static const double STALLED = 6;      /* measured cycles over the table's */
 static const double LONG_CALL = 1000; /* cycles a trip: far more than any function with a vector form takes */
+static const double RARE_CALL = 0.1;  /* of a part's samples */
 static const double SHORT_LOOP = 4;   /* iterations an entry */
 static const double HOT_LINE = 0.25;  /* of a loop's samples */
 enum { ENOUGH_SAMPLES = 20 };
@@ -33,18 +34,56 @@ static gboolean only_copies(const Work *work)
            g_regex_match_simple("\\bmem(cpy|move|set)\\b", work->mix.main_call->text, 0, 0);
 }
 
+/* Allocation, I/O, waiting and locking: no flag or directive gives these a vector form. */
+static gboolean is_service(const ModelInstruction *instruction)
+{
+    static const char services[] =
+        "\\b(__|__isoc\\d\\d_)?((m|c|re|aligned_)alloc|free|strdup|_Z(n[wa]m|d[la]Pv)\\w*|"
+        "[fp]?(read|write|open|close|seek)(64)?|\\w*(printf|scanf)|f?(get|put)(c|s|char)|getline|fflush|"
+        "(u|nano)?sleep|poll|select|recv|send|(pthread|sem|MPI|mpi|_gfortran_st)_\\w+)(_chk|_unlocked)?\\b";
+    return (instruction->flags & PA_INSN_CALL) && g_regex_match_simple(services, instruction->text, 0, 0);
+}
+
+static gboolean calls_a_service(const ModelPart *part)
+{
+    for (guint i = 0; i < part->instructions->len; i++)
+        if (is_service(PA_AT(part->instructions, ModelInstruction, i)))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_uncounted(const ModelLoop *loop)
+{
+    for (guint i = 0; i < loop->remarks->len; i++)
+        if (g_strcmp0(((const ModelRemark *)loop->remarks->pdata[i])->cause, "trip-count") == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Behind a branch, a service may be a rare case that can leave the loop, but only samples can show that. */
+static gboolean serves(const Work *work)
+{
+    return work->mix.calls && calls_a_service(work->part) &&
+           !(work->mix.branches > 1 && share_of_samples(work, work->mix.call_samples) < RARE_CALL);
+}
+
 static char *advise_on_calls(const Case *c, const Work *work)
 {
     if (only_copies(work))
         return g_strdup("The library's copy or fill is vector code already. Move less data, as by swapping "
                         "arrays, or move it in fewer and longer pieces.");
+    if (is_service(work->mix.main_call))
+        return g_strdup(
+            "The time is a library's or the system's. Call less often: reuse memory, move data in "
+            "larger pieces, or do other work while it waits.");
     if (c->model->functions->len > 0)
         return g_strdup(
             "Follow the call tree below this loop. A callee that is not there was built without pa-build.");
     return g_strdup("Call less often, or look inside: build the callees with `pa-build --functions`.");
 }
 
-/* A loop whose only branch closes it may be vectorized together with its calls, unless they are long. */
+/* A counted loop whose only branch closes it may be vectorized together with its calls, unless they are long.
+ */
 static gboolean check_calls(Case *c, const Work *work)
 {
     const ModelPart *part = work->part;
@@ -53,7 +92,8 @@ static gboolean check_calls(Case *c, const Work *work)
     double share = share_of_samples(work, work->mix.call_samples),
            stake = part->time.self * (isnan(share) ? 1 : share);
     gboolean is_long = work->cycles >= LONG_CALL + 2 * STALLED * part->cycles && !(share < 0.5);
-    if (!(is_long || only_copies(work) || (share >= 0.5 && work->mix.branches > 1)))
+    gboolean stays_scalar = work->mix.branches > 1 || is_uncounted(c->loop) || serves(work);
+    if (!(is_long || only_copies(work) || (share >= 0.5 && stays_scalar)))
         return FALSE;
     if (!rules_matter(c, stake))
         return TRUE;
@@ -191,7 +231,8 @@ void rules_check_pace(Case *c)
     guint before = c->findings->len;
     if (check_foreign(c) || (is_loop && check_calls(c, &work)))
         return;
-    check_scalar(c);
+    if (!serves(&work))
+        check_scalar(c);
     if (is_loop && !check_stall(c, &work))
         check_division(c, &work);
     if (is_loop && c->findings->len == before && !c->loop->vector_bits)

@@ -97,7 +97,13 @@ test_vectors_are_not_advised_where_they_cannot_help() {
     run nap 10
     finding faults.c nap "Its time is in its calls"
     contains finding "usleep(10000);"
+    contains finding "while it waits"
     lacks pa-results/listing.txt "Not vectorized"
+    for rounds in 100 30000; do
+        run churn "$rounds"
+        lacks pa-results/listing.txt "Not vectorized"
+    done
+    contains pa-results/listing.txt "Its time is in its calls"
     run carry 3
     finding faults.c carry "Entered often for few iterations"
     contains finding "averages 2 iterations"
@@ -123,9 +129,11 @@ END
 }
 
 test_a_planted_imbalance_is_on_the_front_page() {
-    profile gcc -O2 -fopenmp uneven.c
-    finding uneven.c rows "Uneven over threads"
-    contains pa-results/index.html "Balance over threads and ranks"
+    for compiler in gcc clang; do
+        profile "$compiler" -O2 -fopenmp uneven.c
+        finding uneven.c rows "Uneven over threads"
+        contains pa-results/index.html "Balance over threads and ranks"
+    done
 
     RUN="mpirun --allow-run-as-root --oversubscribe -n 2 ./probed" profile mpicc -O2 -fopenmp -DWITH_MPI uneven.c
     finding uneven.c rows "Uneven over ranks"

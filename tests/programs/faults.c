@@ -58,6 +58,25 @@ KERNEL void nap(int n)
         usleep(10000);          /* @nap-calls */
 }
 
+struct Link {
+    struct Link *next;
+};
+
+KERNEL void churn(int n)
+{
+    struct Link *list = NULL;
+    for (int i = 0; i < n; i++) {
+        struct Link *link = malloc(sizeof *link);
+        link->next = list;
+        list = link;
+    }
+    while (list) {
+        struct Link *next = list->next;
+        free(list);
+        list = next;
+    }
+}
+
 static unsigned chase_through_memory(int steps)
 {
     enum { CELLS = 1 << 22 };
@@ -77,6 +96,11 @@ int main(int argc, char **argv)
         return printf("%u\n", chase_through_memory(n)) < 0;
     if (!strcmp(name, "nap")) {
         nap(n);
+        return 0;
+    }
+    if (!strcmp(name, "churn")) {
+        for (int round = 0; round < n; round++)
+            churn(LENGTH);
         return 0;
     }
     if (!strcmp(name, "unreached"))

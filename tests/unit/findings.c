@@ -21,7 +21,8 @@ static Model *outer_loop(const gint64 samples[4])
     part->time = loop->time = (ModelTime){1, 1, NAN, MODEL_TIMED, 100};
     for (guint i = 0; i < 4; i++) {
         guint flags = i == 3 ? PA_INSN_CALL : PA_INSN_BRANCH;
-        ModelInstruction instruction = {"", "", "text", flags, loop, loop->file, 11 + i, 2, samples[i]};
+        ModelInstruction instruction = {
+            "", "", "text", flags, loop, loop->file, 11 + i, 2, .samples = samples[i]};
         g_array_append_val(part->instructions, instruction);
     }
     g_ptr_array_add(loop->parts, part);
