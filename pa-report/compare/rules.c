@@ -2,6 +2,7 @@
 
 #include "format/fields.h"
 #include "format/patterns.h"
+#include "model/clean.h"
 
 #include <string.h>
 
@@ -102,9 +103,13 @@ static gboolean add_waiver(Rules *rules, GStrv fields, guint row, GError **error
     char *colon = strrchr(fields[1], ':');
     if (colon && g_ascii_string_to_unsigned(colon + 1, 10, 1, G_MAXINT, &line, NULL))
         *colon = '\0';
-    Waiver waiver = {
-        rule, g_strdup(fields[1]), g_strdup(*fields[2] ? fields[2] : "*"), g_strjoinv(", ", fields + 3), line,
-        row};
+    g_autofree char *reason = g_strjoinv(", ", fields + 3);
+    Waiver waiver = {rule,
+                     g_strdup(fields[1]),
+                     g_strdup(*fields[2] ? fields[2] : "*"),
+                     clean_text(reason, strlen(reason)),
+                     line,
+                     row};
     g_array_append_val(rules->waivers, waiver);
     return TRUE;
 }

@@ -23,10 +23,10 @@ test_lost_vectorization_fails_across_an_edit_and_a_rename() {
     exits 0 pa-report diff old lost
     exits 0 pa-report diff --fail-on vectorization lost old
 
-    printf 'rule,file,function,reason\r\nvectorization,renamed.c,scale,"<b>wrong</b> sums, see #7"\r\n*,x.c,*,old\r\n' > waivers
+    printf 'rule,file,function,reason\r\nvectorization,renamed.c,scale,"<b>wrong</b> sums, see #7"\r\n*,x.c,*,old\033[2J\r\n' > waivers
     exits 0 pa-report diff --fail-on vectorization --waive waivers old lost
     contains stdout "reason: <b>wrong</b> sums, see #7"
-    contains stdout "line 3: old"
+    contains stdout "line 3: old [2J"
     contains pa-diff/junit.xml 'failures="0" errors="0" skipped="1"'
     lacks pa-diff/junit.xml "<b>"
     lacks pa-diff/index.html "<b>wrong"
