@@ -12,6 +12,8 @@ Every C, C++ and Fortran target gets probes, wherever and whenever it is made.  
 last run's data, runs the tests and writes ``pa-results/`` in the build folder.  ``pa-archive`` also files the result
 under ``PA_RELEASE``.  Without ``PA_PROFILING`` the build is what it was.  The settings are the cache variables below.
 
+A target that uses named scopes links ``PAProfiling::scopes``, with ``PA_PROFILING`` on or off.
+
 .. command:: pa_profiling_targets
 
   ::
@@ -23,6 +25,17 @@ under ``PA_RELEASE``.  Without ``PA_PROFILING`` the build is what it was.  The s
 #]=======================================================================]
 
 include_guard(GLOBAL)
+
+function(_pa_add_scopes)
+  get_filename_component(self "${CMAKE_CURRENT_LIST_FILE}" REALPATH)
+  get_filename_component(folder "${self}/../../scopes" ABSOLUTE)
+  add_library(PAProfiling::scopes INTERFACE IMPORTED GLOBAL)
+  set_target_properties(PAProfiling::scopes PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${folder}"
+    INTERFACE_LINK_LIBRARIES "${folder}/libpa-profiling.a")
+endfunction()
+_pa_add_scopes()
+
 if(CMAKE_VERSION VERSION_LESS 3.22)
   if(PA_PROFILING)
     message(FATAL_ERROR "PA Profiling needs CMake 3.22 or later, and this is ${CMAKE_VERSION}")

@@ -41,6 +41,11 @@ pa_default_ranges = $(shell realpath -qe $(call pa_quote,$(pa_source_dir)/pa-ran
 pa_ranges = $(if $(PA_RANGES),$(pa_named_ranges),$(pa_default_ranges))
 pa_option = $(if $2,$1 $(call pa_quote,$2))
 
+# For a project that uses named scopes, with PA_PROFILING on or off.
+pa_scopes = $(call pa_quote,$(subst /mk/pa-profiling.mk,/scopes,$(or $(pa_self),$(shell $(pa_find_self)))))
+PA_SCOPES_CFLAGS = -I$(pa_scopes)
+PA_SCOPES_LIBS = -L$(pa_scopes) -lpa-profiling
+
 # --- What the Makefile defines, read from make's database without running a recipe.
 
 pa_make = $(MAKE) --no-print-directory -f $(firstword $(pa_makefiles)) -f $(call pa_quote,$(pa_self))

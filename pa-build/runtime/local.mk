@@ -45,5 +45,12 @@ pa_build_runtime_libpa_profiling_a_CFLAGS = $(PLAIN_CFLAGS) -fPIC
 install-exec-hook:
 	rm -f '$(DESTDIR)$(pkglibdir)/libpa-runtime.la'
 
+## The modules for build systems find both here, whatever includedir and libdir are.
+scopesdir = $(pkgdatadir)/scopes
+install-data-hook:
+	$(MKDIR_P) '$(DESTDIR)$(scopesdir)'
+	ln -sfr '$(DESTDIR)$(includedir)/pa-profiling.h' '$(DESTDIR)$(libdir)/libpa-profiling.a' '$(DESTDIR)$(scopesdir)'
+
 uninstall-hook:
+	rm -f '$(DESTDIR)$(scopesdir)/pa-profiling.h' '$(DESTDIR)$(scopesdir)/libpa-profiling.a'
 	rm -f '$(DESTDIR)$(pkglibdir)'/libpa-runtime.*

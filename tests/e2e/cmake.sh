@@ -156,6 +156,25 @@ test_unoptimized_builds_get_a_warning() {
     same "$(parts tiny.c first kind=loop | counts)" "1 100"
 }
 
+test_scopes_link_with_and_without_probes() {
+    project "C Fortran" << 'END'
+find_package(PAProfiling REQUIRED)
+add_executable(c runtime/scopes.c)
+add_executable(f runtime/scopes.f90)
+target_link_libraries(c PAProfiling::scopes pthread)
+target_link_libraries(f PAProfiling::scopes)
+add_test(c c nests)
+add_test(f f)
+END
+    configure -G Ninja -DPA_PROFILING=OFF
+    cmake --build b
+    ctest --test-dir b
+    [[ -z $(find . -name pa-data) ]]
+    configure
+    report
+    same "$(rows functions.csv function=phase | cells calls) $(rows functions.csv function=solve | cells calls)" "1 3"
+}
+
 test_the_example_works_from_a_moved_install_with_spaces() {
     cp -R "$PREFIX" "an install"
     cp -R --no-preserve=mode "$SOURCE_DIR/examples/cmake" "a project"

@@ -108,6 +108,28 @@ test_a_moved_install_and_a_project_with_spaces() {
     ran 1
 }
 
+test_scopes_link_with_and_without_probes() {
+    makefile 'check: c f; ./c nests && ./f' 'c: runtime/scopes.c; gcc -O2 -pthread $(PA_SCOPES_CFLAGS) $< -o $@' \
+        'f: runtime/scopes.f90; gfortran -O2 $< $(PA_SCOPES_LIBS) -o $@' "include $MODULE"
+    make check
+    [[ ! -e pa-data ]]
+    make PA_PROFILING=1 pa-report
+    same "$(rows functions.csv function=phase | cells calls) $(rows functions.csv function=solve | cells calls)" "1 3"
+    # shellcheck disable=SC2046 # several words
+    gfortran runtime/scopes.f90 $(PKG_CONFIG_PATH=$PREFIX/share/pkgconfig pkg-config --libs pa-profiling)
+}
+
+# One thread has 300 times the work of each other one, so the imbalance shows on a busy machine too.
+test_the_hybrid_example_shows_its_imbalance() {
+    cp -R --no-preserve=mode "$SOURCE_DIR/examples/hybrid" example
+    PKG_CONFIG_PATH=$PREFIX/share/pkgconfig make -C example PA_PROFILING=1 pa-report OMP_NUM_THREADS=2 \
+        MPIRUN='mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2'
+    RESULTS=example/pa-results
+    contains "$RESULTS/index.html" "Uneven over ranks"
+    contains "$RESULTS/index.html" "4 threads"
+    same "$(rows functions.csv function=energy | cells calls)" 2
+}
+
 test_the_example_finds_the_module_through_pkg_config() {
     cp -R --no-preserve=mode "$SOURCE_DIR/examples/make" example
     sed -i 's/ROUNDS = 20000/ROUNDS = 100/' example/smooth.c
