@@ -11,7 +11,7 @@ static const guint32 LIGHT[PEN_COUNT] = {0x4cc2a8, 0xf5c451, 0xf08a7a, 0x8db4ee,
 static const guint32 DARK[PEN_COUNT] = {0x13806b, 0x96700f, 0xb5483a, 0x3566b0, 0x66519c,
                                         0x3b4554, 0xe4e9f0, 0x9aa6b6, 0x2b3442, 0xffffff};
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PA_SANITIZED
 /* fontconfig keeps its settings for good, behind offsets that LeakSanitizer cannot follow. */
 const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void)
