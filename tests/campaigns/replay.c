@@ -223,6 +223,21 @@ static guint64 true_entries(const Replay *replay, guint index)
     return part->kind == PA_PART_CALL ? calls : replay->tallies[index].entries;
 }
 
+/* A loop that is entered in the middle of an iteration has its trips counted where the body begins. */
+static gboolean is_counted_inside(const Replay *replay, guint part, guint64 trips)
+{
+    const PaMap *map = replay->map;
+    gboolean peeled = FALSE;
+    for (guint i = 0; i < map->parts->len; i++)
+        peeled |= PA_AT(map->parts, PaPart, i)->role == PA_ROLE_PEEL &&
+                  PA_AT(map->parts, PaPart, i)->loop == PA_AT(map->parts, PaPart, part)->loop;
+    for (guint i = 0; peeled && i < replay->places->len; i++)
+        if (PA_AT(replay->places, Place, i)->part == (gint)part &&
+            PA_AT(replay->places, Place, i)->runs == trips)
+            return TRUE;
+    return FALSE;
+}
+
 /* The copies in a straight-line block are left to the check of source iterations. */
 static gboolean check(const Replay *replay, const PaRuns *runs)
 {
@@ -238,7 +253,8 @@ static gboolean check(const Replay *replay, const PaRuns *runs)
         guint64 entries = true_entries(replay, i);
         checked += entries > 0;
         if (count.entries == entries &&
-            (part->kind != PA_PART_LOOP || tally->irregular || trips_fit(tally, count.trips)))
+            (part->kind != PA_PART_LOOP || tally->irregular || trips_fit(tally, count.trips) ||
+             is_counted_inside(replay, i, count.trips)))
             continue;
         g_printerr("part %u of %s: %" G_GUINT64_FORMAT " entries and %" G_GUINT64_FORMAT
                    " trips, but the steps show %" G_GUINT64_FORMAT " entries and %" G_GUINT64_FORMAT

@@ -32,7 +32,7 @@ try() {
 
 state() {
     try state.c "$1"
-    counted state.c {red_zone,fixed_red_zone,flags,carry,vectors,environment,realigned,thread_locals}' 1 100' \
+    counted state.c {red_zone,fixed_red_zone,flags,carry,vectors,x87,environment,realigned,thread_locals}' 1 100' \
         {spare,microsoft,preserving}' 1 7'
 }
 
