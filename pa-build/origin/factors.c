@@ -1,66 +1,11 @@
-/* A scalar loop does one iteration unless the compiler said that it unrolled it, and the anchor recurs that
- * often. A vector part is measured against a scalar one of its family: by the bytes that they store, their
+/* A vector part is measured against a scalar one of its family: by the bytes that they store, their
  * strides, or what they load and multiply. With a constant trip count there may be no scalar part; then the
  * size of an element tells, if the loop is plain enough. */
 #include "origin/factors.h"
 
 #include "origin/elements.h"
+#include "origin/family.h"
 #include "origin/work.h"
-
-typedef struct {
-    const Survey *survey;
-    const Said *said;
-    GPtrArray *parts;  /* Part: one family */
-    const Part *unit;  /* its smallest scalar part, or NULL */
-    guint last_copies; /* the scalar copies that follow its last vector loop */
-} Family;
-
-static gboolean is_loop(const Part *part)
-{
-    return part->region.loop >= 0;
-}
-
-/* Vector instructions in a loop that was not vectorized do several statements of one iteration. */
-static gboolean is_vector(const Family *family, const Part *part)
-{
-    const Said *said = family->said;
-    if (!part->region.part.vector_bits || said->vectorized || !family->survey->told)
-        return part->region.part.vector_bits != 0;
-    /* After Polly, the remarks have no position. */
-    return !said->refused && is_loop(part) && !part->work.doubtful && part->work.element_bits &&
-           part->work.stride >= 16 && part->work.access >= 16 && !elements_fill_one_iteration(part);
-}
-
-static guint64 size_of(const Part *part)
-{
-    if (is_loop(part) && part->work.anchor <= ANCHOR_OPERATION)
-        return (guint64)part->work.repeats * G_MAXUINT16 + part->work.step;
-    return part->work.anchor == ANCHOR_STORE && part->work.stored ? part->work.stored : part->work.repeats;
-}
-
-/* Whether a later or earlier scalar loop of the family holds more copies of the body, or fewer. */
-static gboolean has_scalar_loop(const Family *family, const Part *part, gboolean larger)
-{
-    for (guint i = 0; i < family->parts->len; i++) {
-        const Part *other = family->parts->pdata[i];
-        guint64 own = size_of(part), others = size_of(other);
-        if (is_loop(other) && !is_vector(family, other) && other->work.anchor == part->work.anchor &&
-            (larger ? others > own : others < own))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* The accesses that the source has at the position of a loop's anchor; 0 if it does not tell. */
-static guint written_accesses(const Survey *survey, const Part *part)
-{
-    const Site *site = part->anchor < 0 ? NULL : &survey->sites[part->anchor];
-    if (!site || !site->place)
-        return 0;
-    return part->work.anchor == ANCHOR_STORE  ? site->place->stores
-           : part->work.anchor == ANCHOR_LOAD ? site->place->loads
-                                              : 0;
-}
 
 /* Whether a pass can end after some copies of the body and before others. */
 static gboolean can_end_midway(const Survey *survey, const Part *part)
@@ -81,89 +26,19 @@ static gboolean can_end_midway(const Survey *survey, const Part *part)
     return part->work.doubtful;
 }
 
-/* Whether some part of the family has one instruction for the store that anchors a loop. Then the loop has as
- * many copies of the body as of that store, even where GCC's predictive commoning unrolled it without a word.
- */
-static gboolean has_single_store(const Family *family, const Part *loop)
-{
-    const Survey *survey = family->survey;
-    if (survey->sites[loop->anchor].instance != loop->instance ||
-        CODE_INSN(survey->function, loop->anchor)->place.scope != loop->instance->scope)
-        return FALSE;
-    for (guint i = 0; i < family->parts->len; i++) {
-        const Part *part = family->parts->pdata[i];
-        if (part->work.anchor == ANCHOR_STORE && !is_vector(family, part) &&
-            (is_loop(part) ? part->work.first_repeats
-                           : work_count_key(part->work.anchors, work_key(survey, loop->anchor))) == 1)
-            return !loop->region.part.vector_bits || !family->said->unrolled;
-    }
-    return FALSE;
-}
-
-/* GCC vectorizes a sum that may not be reordered into scalar instructions. */
-static guint factor_in_order(const Family *family, const Part *loop, guint written)
-{
-    guint least = G_MAXUINT;
-    for (guint i = 0; i < family->parts->len; i++) {
-        const Part *part = family->parts->pdata[i];
-        if (part->optional && part->work.anchor == loop->work.anchor)
-            least = MIN(least, part->work.repeats);
-    }
-    if (least != G_MAXUINT)
-        return work_ratio(loop->work.repeats, least);
-    return loop->work.repeats <= written || family->said->versioned;
-}
-
-static guint scalar_loop_factor(const Family *family, const Part *part)
-{
-    const Work *work = &part->work;
-    guint64 said = family->said->unrolled;
-    guint written = written_accesses(family->survey, part);
-    if (part->tangled)
-        return part->region.ticks && !said;
-    if (said && !(said & (said - 1)) && family->survey->llvm && has_scalar_loop(family, part, TRUE))
-        return 1;
-    if (part->witnessed && said && work->first_repeats < 64 && said >> work->first_repeats & 1)
-        return work->first_repeats;
-    if (!part->witnessed && work->anchor == ANCHOR_STORE && written == 1 && has_single_store(family, part))
-        return work->first_repeats;
-    for (guint times = 63; times > 1; times--) {
-        gboolean fits = work->repeats && work->repeats % times == 0 &&
-                        (work->anchor != ANCHOR_LOAD || !work->stride ||
-                         (work->stride % times == 0 && work->stride / times >= MIN(work->access, 8)));
-        if (said >> times & 1 && fits && work->anchor == ANCHOR_STORE && written > 1)
-            fits = work->repeats == times * written;
-        if (said >> times & 1 && fits)
-            return times;
-    }
-    /* Unrolled arithmetic can fold into what looks like one iteration. */
-    if (said && work->anchor <= ANCHOR_OPERATION && !family->said->vectorized)
-        return !(said & (said - 1)) && has_scalar_loop(family, part, FALSE) ? g_bit_nth_lsf(said, -1) : 0;
-    if (said && work->most_repeats >= (guint)g_bit_nth_lsf(said, -1) && !family->said->vectorized &&
-        !part->instance->source->routine->fortran && !has_scalar_loop(family, part, TRUE))
-        return 0;
-    if (work->repeats <= 1)
-        return 1;
-    /* A short dimension of an array statement was unrolled. */
-    if (part->instance->source->blind && family->said->complete && !family->said->vectorized)
-        return 0;
-    if (family->said->vectorized && !family->survey->llvm && work->anchor >= ANCHOR_LOAD)
-        return factor_in_order(family, part, written);
-    return family->survey->told || !family->survey->llvm || work->repeats <= written;
-}
-
 /* The smallest scalar part: a loop, or else a block that runs or not by the trip count. */
 static const Part *find_unit(const Family *family)
 {
     const Part *unit = NULL;
     for (guint i = 0; i < family->parts->len; i++) {
         const Part *part = family->parts->pdata[i];
-        if (is_vector(family, part) || (is_loop(part) ? !part->region.part.factor : !part->optional))
+        if (family_is_vector(family, part) ||
+            (survey_is_loop(part) ? !part->region.part.factor : !part->optional))
             continue;
-        if (!unit || is_loop(part) > is_loop(unit) ||
-            (is_loop(part) == is_loop(unit) &&
-             (is_loop(part) ? part->region.part.factor < unit->region.part.factor
-                            : size_of(part) < size_of(unit))))
+        if (!unit || survey_is_loop(part) > survey_is_loop(unit) ||
+            (survey_is_loop(part) == survey_is_loop(unit) &&
+             (survey_is_loop(part) ? part->region.part.factor < unit->region.part.factor
+                                   : family_size_of(part) < family_size_of(unit))))
             unit = part;
     }
     const Part *last = family->parts->pdata[family->parts->len - 1];
@@ -173,7 +48,7 @@ static const Part *find_unit(const Family *family)
 
 static guint unit_factor(const Part *unit)
 {
-    return is_loop(unit) ? unit->region.part.factor : 1;
+    return survey_is_loop(unit) ? unit->region.part.factor : 1;
 }
 
 /* GCC unrolls a scalar remainder for the most iterations that can be left over. */
@@ -181,7 +56,7 @@ static guint factor_by_copies(const Family *family, const Part *part)
 {
     guint narrowest = G_MAXUINT, factor = 2;
     for (guint i = 0; i < family->parts->len; i++)
-        if (is_vector(family, family->parts->pdata[i]))
+        if (family_is_vector(family, family->parts->pdata[i]))
             narrowest = MIN(narrowest, ((Part *)family->parts->pdata[i])->work.loaded);
     while (factor < family->last_copies)
         factor *= 2;
@@ -199,8 +74,8 @@ static guint factor_by_unit(const Family *family, const Part *part)
         return work_ratio(own->stride * times, one->stride);
     guint loads = work_ratio(own->loaded * times, one->loaded),
           products = work_ratio(own->products * times, one->products);
-    guint copies = is_loop(unit) ? 0 : factor_by_copies(family, part);
-    if (loads && (loads == products || loads == copies || (is_loop(unit) && !one->products)))
+    guint copies = survey_is_loop(unit) ? 0 : factor_by_copies(family, part);
+    if (loads && (loads == products || loads == copies || (survey_is_loop(unit) && !one->products)))
         return loads;
     return products && (products == copies || !one->loaded) ? products : 0;
 }
@@ -211,7 +86,7 @@ static guint factor_by_remark(const Family *family, const Part *part)
     const Said *said = family->said;
     guint times = said->unrolled ? (guint)g_bit_nth_lsf(said->unrolled, -1) : 1;
     for (guint i = 0; i < family->parts->len; i++)
-        if (family->parts->pdata[i] != part && is_loop(family->parts->pdata[i]))
+        if (family->parts->pdata[i] != part && survey_is_loop(family->parts->pdata[i]))
             return 0;
     if (said->step == G_MAXUINT || said->unrolled & (said->unrolled - 1) || !times ||
         part->work.repeats % times ||
@@ -252,7 +127,7 @@ static guint scalar_block_factor(const Family *family, const Part *part)
     guint wider = family->said->vectorized ? work_ratio(part->work.access, unit->work.access) : 0;
     if (wider > 1 && wider * unit->work.stored == part->work.stored && unit->work.stored)
         return wider * unit_factor(unit);
-    if (part->work.anchor == ANCHOR_TEST || (part->optional && !is_loop(unit)))
+    if (part->work.anchor == ANCHOR_TEST || (part->optional && !survey_is_loop(unit)))
         return 1;
     if (unit->work.anchor != part->work.anchor)
         return part->work.repeats == 1;
@@ -269,26 +144,27 @@ static void find_factors(Family *family)
     const Part *sized = NULL;
     for (guint i = 0; i < family->parts->len; i++) {
         Part *part = family->parts->pdata[i];
-        if (is_loop(part) && !is_vector(family, part))
-            part->region.part.factor = scalar_loop_factor(family, part);
-        family->last_copies = is_vector(family, part) ? 0 : family->last_copies + !is_loop(part);
+        if (survey_is_loop(part) && !family_is_vector(family, part))
+            part->region.part.factor = family_scalar_factor(family, part);
+        family->last_copies =
+            family_is_vector(family, part) ? 0 : family->last_copies + !survey_is_loop(part);
     }
     family->unit = family->unit ? family->unit : find_unit(family);
     for (guint i = 0; i < family->parts->len; i++) {
         Part *part = family->parts->pdata[i];
         guint *factor = &part->region.part.factor;
 
-        if (part->work.doubtful && (!is_loop(part) || is_vector(family, part)))
+        if (part->work.doubtful && (!survey_is_loop(part) || family_is_vector(family, part)))
             continue;
-        if (family->unit && is_vector(family, part) && !part->witnessed)
+        if (family->unit && family_is_vector(family, part) && !part->witnessed)
             *factor = plausible(family, factor_by_unit(family, part));
-        else if (family->unit && !is_loop(part))
+        else if (family->unit && !survey_is_loop(part))
             *factor = scalar_block_factor(family, part);
-        else if (is_vector(family, part) && is_loop(part))
+        else if (family_is_vector(family, part) && survey_is_loop(part))
             *factor = factor_alone(family, part);
-        else if (sized && !is_loop(part))
+        else if (sized && !survey_is_loop(part))
             *factor = work_ratio((guint64)part->work.stored * sized->region.part.factor, sized->work.stored);
-        sized = !sized && is_loop(part) && *factor ? part : sized;
+        sized = !sized && survey_is_loop(part) && *factor ? part : sized;
     }
 }
 
@@ -297,7 +173,7 @@ static const Part *scalar_version(const Group *group, const Part *part)
 {
     for (guint i = 0; i < group->members->len; i++) {
         const Part *other = group->members->pdata[i];
-        if (is_loop(other) && !other->region.part.vector_bits && other->region.part.factor &&
+        if (survey_is_loop(other) && !other->region.part.vector_bits && other->region.part.factor &&
             other->work.places->len && work_keys_meet(other->work.places, part->work.places) &&
             !part->instance->source->said.distributed && !part->instance->source->said.unswitched)
             return other;
@@ -315,10 +191,10 @@ static void find_jammed(Group *group, const Reach *reach)
         Part *part = members->pdata[i];
         gboolean leads = FALSE, follows = FALSE;
         for (guint other = 0; other < members->len; other++) {
-            leads |= is_loop(members->pdata[other]) && reach_leads(reach, i, other);
-            follows |= is_loop(members->pdata[other]) && reach_leads(reach, other, i);
+            leads |= survey_is_loop(members->pdata[other]) && reach_leads(reach, i, other);
+            follows |= survey_is_loop(members->pdata[other]) && reach_leads(reach, other, i);
         }
-        if (!is_loop(part) || follows)
+        if (!survey_is_loop(part) || follows)
             continue;
         part->jammed = TRUE;
         part->multiple =
@@ -339,10 +215,10 @@ void factors_find(Survey *survey, Group *group, const Reach *reach)
         gboolean vector = FALSE, loops = FALSE;
         for (guint i = 0; i < members->len; i++) {
             Part *part = members->pdata[i];
-            if (part->family == turn % members->len && (is_loop(part) || part->work.anchors)) {
+            if (part->family == turn % members->len && (survey_is_loop(part) || part->work.anchors)) {
                 g_ptr_array_add(parts, part);
-                vector |= is_vector(&family, part);
-                loops |= is_loop(part);
+                vector |= family_is_vector(&family, part);
+                loops |= survey_is_loop(part);
             }
         }
         if (!parts->len || (vector || !loops) != (turn >= members->len))
@@ -358,8 +234,18 @@ void factors_find(Survey *survey, Group *group, const Reach *reach)
 
 static gboolean has_inner_loop(const Survey *survey, const Part *part)
 {
-    return is_loop(part) &&
+    return survey_is_loop(part) &&
            survey->function->loops->loops[part->region.loop].end > (guint)part->region.loop + 1;
+}
+
+/* Whether the remainder that a vector loop needs was not found, as when GCC merged it with another loop's. */
+static gboolean lacks_remainder(const Survey *survey, const Group *group, const Part *part)
+{
+    for (guint i = 0; i < group->members->len; i++)
+        if (group->members->pdata[i] != part && ((Part *)group->members->pdata[i])->family == part->family)
+            return FALSE;
+    return survey_is_loop(part) && part->region.part.vector_bits && part->region.part.factor > 1 &&
+           !survey->llvm && part->instance->source->said.versioned && survey_is_guarded(survey, part);
 }
 
 void factors_settle(Survey *survey, Group *group)
@@ -370,7 +256,9 @@ void factors_settle(Survey *survey, Group *group)
         PaPart *out = &part->region.part;
         const Part *parent = part->parent;
         gboolean outer = has_inner_loop(survey, part) && !part->tangled;
-        gboolean midway = is_loop(part) && out->factor > 1 && !part->jammed && can_end_midway(survey, part);
+        gboolean miscounts =
+            survey_is_loop(part) && out->factor > 1 && !part->jammed && can_end_midway(survey, part);
+        miscounts |= lacks_remainder(survey, group, part);
         if (out->vector_bits && part->work.element_bits && out->factor > 1 && source->said.vectorized)
             out->vector_bits =
                 MIN(out->vector_bits, MAX(out->factor * part->work.element_bits, part->work.access * 8));
@@ -384,7 +272,7 @@ void factors_settle(Survey *survey, Group *group)
             out->factor *= parent->multiple;
             part->multiple *= parent->multiple;
         }
-        if (group->uncertain || part->wraps || midway || (outer && source->said.interchanged))
+        if (group->uncertain || part->wraps || miscounts || (outer && source->said.interchanged))
             out->factor = 0;
     }
 }

@@ -3,6 +3,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/copies.c pa-build/origin/copies.h \
 	pa-build/origin/elements.c pa-build/origin/elements.h \
 	pa-build/origin/factors.c pa-build/origin/factors.h \
+	pa-build/origin/family.c pa-build/origin/family.h \
 	pa-build/origin/groups.c pa-build/origin/groups.h \
 	pa-build/origin/guess.c pa-build/origin/guess.h \
 	pa-build/origin/heads.c pa-build/origin/heads.h \
@@ -19,6 +20,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/takes.c pa-build/origin/takes.h \
 	pa-build/origin/tangles.c pa-build/origin/tangles.h \
 	pa-build/origin/verdicts.c pa-build/origin/verdicts.h \
+	pa-build/origin/votes.c pa-build/origin/votes.h \
 	pa-build/origin/ways.c pa-build/origin/ways.h \
 	pa-build/origin/witness.c pa-build/origin/witness.h \
 	pa-build/origin/work.c pa-build/origin/work.h

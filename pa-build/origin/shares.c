@@ -88,7 +88,11 @@ static guint count_by(const Survey *survey, const Part *part, const Instance *in
     for (guint i = 0, count = 0; i < keys->len; i += count) {
         count = work_count_key(keys, g_array_index(keys, guint64, i));
         guint times = work_ratio(count, iterations);
-        if (times && shares_match_unrolling(instance, part->instance, times))
+        /* GCC mostly unrolls an inner loop early, and then says the true count; only stores may show one
+         * more. */
+        gboolean more = !survey->llvm && times < 64 && instance->source->said.complete >> times == 1;
+        if (times && (!more || tell == TELLS_BY_STORES) &&
+            shares_match_unrolling(instance, part->instance, times))
             best = MAX(best, times);
     }
     return best;

@@ -74,7 +74,7 @@ static void add_written_loop(Sources *sources, const Outline *outline, const Out
     for (guint i = 0; i < loop->places->len; i++) {
         const OutlinePlace *place = PA_AT(loop->places, OutlinePlace, i);
         source->directed |= sources_is_directive(source, place);
-        source->led |= place->leading;
+        source->led = MAX(source->led, place->leading ? place->line : 0);
         source->blind &= !place->condition;
         add_position(sources->positions, (Position){place->file, place->line, place->column, source, place});
         add_position(sources->positions, (Position){place->file, place->line, WHOLE_LINE, source, NULL});

@@ -32,7 +32,7 @@ struct Source {
     guint vector_bits; /* the widest of its parts */
     Source *fused;     /* a loop that it was fused with */
     gboolean directed; /* by an OpenMP directive, on whose line its control stands */
-    gboolean led;      /* the outline knows the places with which its body begins */
+    guint led;         /* the last line of the places with which its body begins; or 0 */
     gboolean blind;    /* its test has no position of its own, as in a macro */
     gboolean survives; /* some code of it is left */
     gboolean repeats;  /* it has a part that is an object loop */

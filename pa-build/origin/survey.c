@@ -189,6 +189,11 @@ Part *survey_add_part(Survey *survey, PaPartKind kind, Instance *instance, guint
     return part;
 }
 
+gboolean survey_is_loop(const Part *part)
+{
+    return part->region.loop >= 0;
+}
+
 void survey_add_mark(Part *part, guint mark)
 {
     if (!part->region.marks)

@@ -126,6 +126,7 @@ Group *survey_find_group(const Survey *survey, Instance *instance, gint frame);
 
 /* A part that is entered at instruction `insn` of `block`. */
 Part *survey_add_part(Survey *survey, PaPartKind kind, Instance *instance, guint block, guint insn);
+gboolean survey_is_loop(const Part *part);
 void survey_add_mark(Part *part, guint mark);
 gboolean survey_is_marked(const Part *part, guint mark);
 

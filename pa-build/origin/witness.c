@@ -4,17 +4,23 @@
 
 enum { MOST_TRIES = 16 };
 
+/* The position of an `if` is also that of the jump that it guards, so it does not count as leading. */
+static gboolean leads(const Source *source, const OutlinePlace *place, const X86Insn *is)
+{
+    if (!source->led)
+        return !source->written.tests_first;
+    return place->leading || (is->compares && place->line == source->led);
+}
+
 /* Loads are copied to carry a value into the first iteration, and sums to set up addresses. Where a position
  * is that of a whole statement, as in Fortran, so is any other operation. */
 gboolean witness_qualifies(const Survey *survey, guint insn, const Instance *instance)
 {
     const Site *site = &survey->sites[insn];
     const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
-    Anchor anchor =
-        site->instance == instance && site->place &&
-                (site->place->leading || !(instance->source->led || instance->source->written.tests_first))
-            ? work_anchor(survey, insn, instance)
-            : ANCHOR_NONE;
+    Anchor anchor = site->instance == instance && site->place && leads(instance->source, site->place, is)
+                        ? work_anchor(survey, insn, instance)
+                        : ANCHOR_NONE;
     if (anchor >= ANCHOR_CALL)
         return TRUE;
     return anchor && !instance->source->routine->fortran && is->sum.target == X86_NONE && !work_is_copy(is);
@@ -72,11 +78,11 @@ gint witness_choose(const Survey *survey, const Group *group)
         if (!witness_qualifies(survey, insn, group->instance))
             continue;
         gint first = -1;
-        guint repeats = MAX(witness_count(survey, group->members->pdata[0], insn, &first), 1);
+        guint repeats = witness_count(survey, group->members->pdata[0], insn, &first);
         const Part *loop = group->members->pdata[0];
         /* An operation that stands twice in one iteration is worth half. */
-        guint copies =
-            work_count_key(signatures, work_signature(survey, insn)) / (said->unrolled ? 1 : repeats);
+        guint copies = work_count_key(signatures, work_signature(survey, insn)) /
+                       (said->unrolled || !repeats ? 1 : repeats);
         guint score = copies * (ANCHOR_TEST + 1) + work_anchor(survey, insn, loop->instance);
         tries += score > best_score;
         if (score > best_score && is_in_all_loops(survey, group, insn)) {
