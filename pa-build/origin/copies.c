@@ -1,26 +1,11 @@
 #include "origin/copies.h"
 
+#include "origin/patterns.h"
 #include "origin/reach.h"
 #include "origin/witness.h"
 #include "origin/work.h"
 
-#include <string.h>
-
 enum { MOST_PATTERNS = 64, NEAR_BLOCKS = 32 };
-
-/* What a copy of an object loop's body must hold. */
-typedef struct {
-    Part *loop;
-    GArray *anchors, *loads;     /* keys */
-    GArray *lines, *store_lines; /* keys of lines */
-    GArray *operations;          /* signatures */
-} Pattern;
-
-/* The instructions of the group in one basic block. */
-typedef struct {
-    const guint *insns;
-    guint count;
-} Run;
 
 typedef struct {
     Survey *survey;
@@ -30,61 +15,6 @@ typedef struct {
     GHashTable *whole;  /* a set of Part: those that hold each operation of a scalar loop */
 } Finder;
 
-static void clear_pattern(gpointer data)
-{
-    Pattern *pattern = data;
-    g_array_unref(pattern->anchors);
-    g_array_unref(pattern->loads);
-    g_array_unref(pattern->lines);
-    g_array_unref(pattern->store_lines);
-    g_array_unref(pattern->operations);
-}
-
-static gboolean stands_before(const Survey *survey, const Instance *instance, guint a, guint b)
-{
-    const ObjectPlace *left = survey_place_in(survey, a, instance->scope);
-    const ObjectPlace *right = survey_place_in(survey, b, instance->scope);
-    return left && right &&
-           (left->line != right->line ? left->line < right->line : left->column < right->column);
-}
-
-/* Of the anchors that a branch can part, only the first is sure to run in each iteration. */
-static Pattern pattern_of(const Survey *survey, Part *loop)
-{
-    Pattern pattern = {loop,           work_new_keys(), work_new_keys(), work_new_keys(), work_new_keys(),
-                       work_new_keys()};
-    gboolean only_first = loop->work.anchor >= ANCHOR_CALL && !loop->region.part.vector_bits;
-    gint first = -1;
-    for (guint i = 0; i < loop->insns->len; i++) {
-        guint insn = SURVEY_INDEX(loop->insns, i);
-        Anchor anchor = work_loop_anchor(survey, insn, loop);
-        if (anchor)
-            work_add_key(pattern.lines, work_line_key(survey, insn));
-        if (anchor == ANCHOR_STORE)
-            work_add_key(pattern.store_lines, work_line_key(survey, insn));
-        if (anchor == ANCHOR_LOAD)
-            work_add_key(pattern.loads, work_key(survey, insn));
-        if (anchor == ANCHOR_OPERATION ||
-            (anchor == ANCHOR_LOAD && CODE_INSN(survey->function, insn)->is.computes))
-            work_add_key(pattern.operations, work_signature(survey, insn));
-        if (anchor != loop->work.anchor)
-            continue;
-        if (first < 0 || stands_before(survey, loop->instance, insn, first))
-            first = (gint)insn;
-        work_add_key(pattern.anchors, work_key(survey, insn));
-    }
-    loop->anchor = first;
-    work_sort_keys(pattern.anchors);
-    loop->work.first_repeats = loop->tangled ? 1 : work_count_key(pattern.anchors, work_key(survey, first));
-    if (only_first)
-        work_add_key(g_array_set_size(pattern.anchors, 0), work_key(survey, first));
-    work_sort_keys(pattern.lines);
-    work_sort_keys(pattern.store_lines);
-    work_sort_keys(pattern.loads);
-    work_sort_keys(pattern.operations);
-    return pattern;
-}
-
 static gboolean is_outdone(const Group *group, const Part *loop)
 {
     for (guint i = 0; i < group->members->len; i++) {
@@ -93,82 +23,6 @@ static gboolean is_outdone(const Group *group, const Part *loop)
             return TRUE;
     }
     return FALSE;
-}
-
-static gboolean holds_key(const Finder *finder, Run run, Anchor anchor, const GArray *keys)
-{
-    for (guint i = 0; i < run.count; i++)
-        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) == anchor &&
-            work_count_key(keys, work_key(finder->survey, run.insns[i])))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean holds_line(const Finder *finder, Run run, Anchor anchor, const GArray *lines)
-{
-    for (guint i = 0; i < run.count; i++)
-        if (work_anchor(finder->survey, run.insns[i], finder->group->instance) == anchor &&
-            work_count_key(lines, work_line_key(finder->survey, run.insns[i])))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean holds_operations(const Finder *finder, Run run, const Pattern *pattern)
-{
-    g_autoptr(GArray) found = work_new_keys();
-    for (guint i = 0; i < run.count; i++)
-        work_add_key(found, work_signature(finder->survey, run.insns[i]));
-    work_sort_keys(found);
-    for (guint i = 0; i < pattern->operations->len; i++)
-        if (!work_count_key(found, g_array_index(pattern->operations, guint64, i)))
-            return FALSE;
-    return pattern->operations->len > 0;
-}
-
-/* With a constant trip count, a remainder reaches a local array by a fixed slot of the frame, and a static
- * one by a fixed address. A spill can show the same position, but hardly a spill of one floating-point
- * element. */
-static gboolean is_fixed_access(const Finder *finder, guint insn, Run run, const Pattern *pattern)
-{
-    const X86Insn *is = &CODE_INSN(finder->survey->function, insn)->is;
-    if (!is->address.size || !(pattern->loop->work.anchor == ANCHOR_LOAD
-                                   ? work_count_key(pattern->lines, work_line_key(finder->survey, insn))
-                                   : work_count_key(pattern->anchors, work_key(finder->survey, insn))))
-        return FALSE;
-    if (pattern->loop->work.anchor == ANCHOR_LOAD)
-        return is->flags & PA_INSN_LOAD && is->address.base == X86_RIP &&
-               (pattern->loop->region.part.vector_bits
-                    ? survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block)
-                    : finder->group->instance->source->said.unrolled && !finder->survey->llvm &&
-                          !strstr(is->operands, "mm"));
-    return pattern->loop->work.anchor == ANCHOR_STORE && is->flags & PA_INSN_STORE &&
-           survey_follows_loop(finder->survey, CODE_INSN(finder->survey->function, insn)->block) &&
-           (strstr(is->operands, "xmm") || strstr(is->operands, "ymm") || strstr(is->operands, "imm") ||
-            holds_key(finder, run, ANCHOR_LOAD, pattern->loads));
-}
-
-/* Interleaved stores all take the position of one of them, and a load that of the operation that it is folded
- * into. Which that is differs from copy to copy. */
-static GArray *find_anchors(const Finder *finder, Run run, const Pattern *pattern, gboolean *fixed)
-{
-    Anchor wanted = pattern->loop->work.anchor;
-    const Said *said = &finder->group->instance->source->said;
-    gboolean remade = pattern->loop->region.part.vector_bits || said->peeled || said->vectorized;
-    gboolean any_place = remade && (wanted == ANCHOR_STORE || wanted == ANCHOR_LOAD) &&
-                         (holds_key(finder, run, wanted, pattern->anchors) ||
-                          holds_line(finder, run, ANCHOR_LOAD, pattern->lines));
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < run.count; i++) {
-        guint insn = run.insns[i];
-        if (work_anchor(finder->survey, insn, finder->group->instance) == wanted &&
-            (any_place || work_count_key(pattern->anchors, work_key(finder->survey, insn))))
-            g_array_append_val(found, insn);
-    }
-    *fixed = !found->len;
-    for (guint i = 0; *fixed && i < run.count; i++)
-        if (is_fixed_access(finder, run.insns[i], run, pattern))
-            g_array_append_val(found, run.insns[i]);
-    return found;
 }
 
 static Part *copy_before(const Finder *finder, guint block)
@@ -195,7 +49,7 @@ static gboolean is_on_the_way(const Finder *finder, guint block)
 
 static Run next_run(const Survey *survey, const Group *group, guint start)
 {
-    Run run = {&SURVEY_INDEX(group->loose, start), 1};
+    Run run = {group->instance, &SURVEY_INDEX(group->loose, start), 1};
     while (start + run.count < group->loose->len &&
            CODE_INSN(survey->function, run.insns[run.count])->block ==
                CODE_INSN(survey->function, run.insns[0])->block)
@@ -264,9 +118,9 @@ static void try_block(Finder *finder, Run run)
     for (guint i = 0; i < finder->patterns->len; i++) {
         const Pattern *pattern = PA_AT(finder->patterns, Pattern, i);
         gboolean only_fixed = FALSE;
-        g_autoptr(GArray) found = find_anchors(finder, run, pattern, &only_fixed);
-        stores = stores || holds_line(finder, run, ANCHOR_STORE, pattern->store_lines);
-        whole = whole || (found->len && holds_operations(finder, run, pattern));
+        g_autoptr(GArray) found = patterns_find_anchors(finder->survey, run, pattern, &only_fixed);
+        stores = stores || patterns_find_line(finder->survey, run, ANCHOR_STORE, pattern->store_lines);
+        whole = whole || (found->len && patterns_find_operations(finder->survey, run, pattern));
         if (found->len && (!best || found->len > anchors->len)) {
             g_clear_pointer(&anchors, g_array_unref);
             anchors = g_steal_pointer(&found);
@@ -300,7 +154,7 @@ static gboolean is_set_up(const Finder *finder, const Reach *reach, guint positi
     Part *part = members->pdata[position];
     const Said *said = &finder->group->instance->source->said;
     if (part->work.anchor != ANCHOR_LOAD || g_hash_table_contains(finder->whole, part) || said->peeled ||
-        part->work.doubtful)
+        part->work.doubtful || (finder->survey->llvm && part->region.part.vector_bits))
         return FALSE;
     for (guint i = 0; i < position; i++)
         if (((Part *)members->pdata[i])->region.loop >= 0 && reach_leads(reach, i, position))
@@ -349,13 +203,13 @@ static void find_by_patterns(Survey *survey, Group *group)
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) whole = g_hash_table_new(NULL, NULL);
     Finder finder = {survey, group, patterns, blocks, whole};
-    g_array_set_clear_func(patterns, clear_pattern);
+    g_array_set_clear_func(patterns, patterns_clear);
     group->uncertain |= group->members->len > MOST_PATTERNS;
     for (guint i = 0; group->members->len <= MOST_PATTERNS && i < group->members->len; i++) {
         Part *loop = group->members->pdata[i];
         if (loop->region.loop < 0 || !loop->work.anchor || is_outdone(group, loop))
             continue;
-        Pattern pattern = pattern_of(survey, loop);
+        Pattern pattern = patterns_describe(survey, loop);
         g_array_append_val(patterns, pattern);
     }
     for (guint start = 0; patterns->len && start < group->loose->len;) {

@@ -123,10 +123,12 @@ static guint scalar_block_factor(const Family *family, const Part *part)
     const Part *unit = family->unit;
     if (part->witnessed)
         return work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.first_repeats);
-    /* A short vector can be moved in a general register. */
+    /* A short vector can be moved in a general register, and one at a fixed address shows no access. */
     guint wider = family->said->vectorized ? work_ratio(part->work.access, unit->work.access) : 0;
-    if (wider > 1 && wider * unit->work.stored == part->work.stored && unit->work.stored)
-        return wider * unit_factor(unit);
+    if (!wider && family->said->vectorized && part->work.stored > 4 * unit->work.stored && part->optional)
+        wider = 2;
+    if (wider > 1 && unit->work.stored && part->work.stored > unit->work.stored)
+        return plausible(family, work_ratio(part->work.stored, unit->work.stored) * unit_factor(unit));
     if (part->work.anchor == ANCHOR_TEST || (part->optional && !survey_is_loop(unit)))
         return 1;
     if (unit->work.anchor != part->work.anchor)

@@ -108,6 +108,9 @@ guint family_scalar_factor(const Family *family, const Part *part)
         return 0;
     if (work->repeats <= 1)
         return 1;
+    /* The remark on unrolling can be missing, but its remainder gives it away. */
+    if (!said && !family->said->vectorized && has_scalar_loop(family, part, FALSE))
+        return 0;
     /* A short dimension of an array statement was unrolled. */
     if (part->instance->source->blind && family->said->complete && !family->said->vectorized)
         return 0;

@@ -9,6 +9,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/heads.c pa-build/origin/heads.h \
 	pa-build/origin/naming.c pa-build/origin/naming.h \
 	pa-build/origin/origin.c pa-build/origin/origin.h \
+	pa-build/origin/patterns.c pa-build/origin/patterns.h \
 	pa-build/origin/reach.c pa-build/origin/reach.h \
 	pa-build/origin/regions.c pa-build/origin/regions.h \
 	pa-build/origin/roles.c pa-build/origin/roles.h \

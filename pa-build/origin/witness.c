@@ -178,6 +178,18 @@ static gboolean may_run_ahead(const Survey *survey, const Part *loop)
            !survey_is_guarded(survey, loop);
 }
 
+/* GCC puts one copy less before an unrolled loop than in it, and jumps into them. */
+static gboolean lacks_peel(const Survey *survey, const Group *group)
+{
+    guint64 said = group->instance->source->said.unrolled;
+    guint peels = 0;
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *part = group->members->pdata[i];
+        peels += part->optional && part->region.part.role == PA_ROLE_PEEL;
+    }
+    return !survey->llvm && said > 2 && !(said & (said - 1)) && peels % (g_bit_nth_lsf(said, -1) - 1) != 0;
+}
+
 gboolean witness_is_missing(const Survey *survey, const Group *group)
 {
     for (guint i = 0; i < group->members->len; i++) {
@@ -189,5 +201,5 @@ gboolean witness_is_missing(const Survey *survey, const Group *group)
             (is_rotated(survey, loop) || may_run_ahead(survey, loop) || hands_over(survey, group, loop)))
             return TRUE;
     }
-    return has_stray_work(survey, group);
+    return has_stray_work(survey, group) || lacks_peel(survey, group);
 }

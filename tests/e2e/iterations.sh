@@ -22,7 +22,7 @@ test_gcc() {
     agree shapes.c 1 gcc -Os
     agree shapes.c 3 gcc -O2
     agree shapes.c 5 gcc -O3
-    agree shapes.c 11 gcc -O2 -funroll-loops
+    agree shapes.c 12 gcc -O2 -funroll-loops
 }
 
 test_clang() {
