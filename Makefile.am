@@ -12,7 +12,7 @@ noinst_LIBRARIES = libformat.a libbuild.a libreport.a
 libformat_a_SOURCES =
 libbuild_a_SOURCES =
 libreport_a_SOURCES =
-EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CHANGELOG.md bench bootstrap docs examples
+EXTRA_DIST = .clang-format .clang-tidy .shellcheckrc CHANGELOG.md bootstrap docs examples
 CLEANFILES =
 dist_man_MANS = man/pa-build.1 man/pa-report.1 man/pa-ranges.5
 
