@@ -63,7 +63,7 @@ command_of() {
     local plain=${compiler[$1]} ranges=$work/$1/$2.ranges
     case ${2#*-} in
     plain) ;;
-    gcov) plain+=" -fprofile-arcs" ;;
+    gcov) plain+=" -fprofile-arcs -fprofile-update=single" ;; # OpenMP would make the counters atomic.
     gprof) plain+=" -pg" ;;
     probed) plain="pa-build $plain" ;;
     functions) plain="pa-build --functions $plain" ;;
@@ -83,10 +83,10 @@ write_ranges() {
     rounds 1 "$(run_line "$name" probed 0)" > /dev/null
     pa-report > /dev/null
     echo "*$2"
-    csv get entries loop_id < pa-results/parts.csv > entries
+    csv get entries loop_id < pa-results/parts.csv > entered
     csv where parent_id= < pa-results/loops.csv | csv get total_s id file first_line last_line | sort -rn |
         awk 'NR == FNR { if ($1 > 20000) frequent[$2]; next }
-             !($2 in frequent) && ++taken <= 3 { print $3, "*", $4, $5 }' entries -
+             !($2 in frequent) && ++taken <= 3 { print $3, "*", $4, $5 }' entered -
 }
 
 # Layout N starts the code 1,040 N bytes later. Functions are aligned to 16 bytes, so four layouts give each

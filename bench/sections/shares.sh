@@ -16,7 +16,7 @@ list_stacks() {
 # because a share of 750 samples still has a standard error of up to 2 points.
 record() {
     local repeats
-    repeats=$(rounds 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(0.6 * rounds / $2) + 1 }')
+    repeats=$(rounds 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(0.75 * rounds / $2) + 1 }')
     rm -rf pa-data
     pinned 1 "$perf_record -F 1009 -m 8M --call-graph dwarf,4096 rounds $repeats ${2@Q}" > /dev/null
     pa-report > /dev/null
