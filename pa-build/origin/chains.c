@@ -131,7 +131,7 @@ static Choice judge(const Survey *survey, const Instance *instance, const Candid
     guint64 said = instance->source->said.complete;
     gboolean exact = survey->llvm || choice.anchor >= ANCHOR_CALL || work_multiplies(is) ||
                      (count < 63 && said >> count == 1);
-    choice.whole = said && exact && choice.ordered &&
+    choice.whole = said && exact && choice.anchor != ANCHOR_TEST && choice.ordered &&
                    (!branches || survey->sites[first->insn].place->leading) && choice.lanes &&
                    !instance->source->said.vectorized &&
                    shares_match_unrolling(instance, NULL, count * choice.lanes);
@@ -164,17 +164,22 @@ static Choice choose(const Survey *survey, const Group *group, GArray *candidate
     }
     g_array_sort(candidates, compare_candidates);
     Choice best = {0};
+    guint most = 0;
     for (guint start = 0, end = 0; start < candidates->len; start = end) {
         const Candidate *first = PA_AT(candidates, Candidate, start);
         while (end < candidates->len && PA_AT(candidates, Candidate, end)->signature == first->signature)
             end++;
         Choice choice = judge(survey, group->instance, first, end - start, branches);
+        most = MAX(most, choice.count);
         /* A lone operation is more likely the closed form of a loop that was deleted. */
         gboolean telling = choice.anchor > ANCHOR_OPERATION || choice.whole ||
                            (choice.count > 1 && group->instance->source->said.complete);
         if (telling && (!best.count || is_better(&choice, &best)))
             best = choice;
     }
+    /* Where the loop around was unrolled too, the copies can share all but some of their work. */
+    best.whole &= group->instance->source->routine &&
+                  (group->instance->source->routine->fortran || most < 2 * best.count * best.lanes);
     return best;
 }
 

@@ -187,7 +187,8 @@ static gboolean lacks_peel(const Survey *survey, const Group *group)
         const Part *part = group->members->pdata[i];
         peels += part->optional && part->region.part.role == PA_ROLE_PEEL;
     }
-    return !survey->llvm && said > 2 && !(said & (said - 1)) && peels % (g_bit_nth_lsf(said, -1) - 1) != 0;
+    gint wanted = g_bit_nth_lsf(said, -1) - 1;
+    return !survey->llvm && wanted > 0 && !(said & (said - 1)) && peels % wanted != 0;
 }
 
 gboolean witness_is_missing(const Survey *survey, const Group *group)
