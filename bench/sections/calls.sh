@@ -11,7 +11,7 @@ callgrind_calls() {
 }
 
 arguments[lua]="${bench@Q}/workloads/mix.lua 2"
-arguments[lz4-high]="-9 -c ${bench@Q}/programs.sh"
+arguments[lz4-high]="-9 -B4 -c ${work@Q}/text"
 arguments[parser-large]="50000 1"
 for name in "${cases[@]}"; do
     [[ $name =~ ^(lua|lz4-high|parser-large)$ ]] || continue

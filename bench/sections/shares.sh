@@ -18,7 +18,9 @@ record() {
     local repeats
     repeats=$(rounds 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(0.75 * rounds / $2) + 1 }')
     rm -rf pa-data
-    pinned 1 "$perf_record -F 1009 -m 8M --call-graph dwarf,4096 rounds $repeats ${2@Q}" > /dev/null
+    for (( ; repeats > 0; repeats--)); do echo "$2"; done > repeat
+    # With random addresses, perf 6.1 often fails to unwind through a library that the parent process has too.
+    pinned 1 "setarch -R $perf_record -F 1009 -m 8M --call-graph dwarf,8192 sh -e repeat" > /dev/null
     pa-report > /dev/null
     csv get file first_line last_line self_pct method < pa-results/loops.csv > loops
     list_stacks "$1" > stacks
