@@ -134,6 +134,19 @@ static const char *previous_section(const Text *text)
     return g_intern_static_string(".text");
 }
 
+/* These sections name labels of the code, but no jump goes by them. */
+static gboolean only_describes(const char *section)
+{
+    static const char *const prefixes[] = {
+        ".debug_",           ".zdebug_",     ".gnu.debuglto_", "__patchable_function_entries",
+        "__mcount_loc",      "__return_loc", "__sancov_pcs",   ".stack_sizes",
+        ".llvm_bb_addr_map", "xray_"};
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(section, prefixes[i]))
+            return TRUE;
+    return FALSE;
+}
+
 static void enter_section(Reader *reader, const TextLine *line)
 {
     TextSlice rest = line->arguments;
@@ -141,8 +154,7 @@ static void enter_section(Reader *reader, const TextLine *line)
         reader->section = previous_section(reader->text);
     else
         reader->section = text_intern(text_is(line->word, ".section") ? text_next_token(&rest) : line->word);
-    if (strstr(reader->section, ".debug_") && !g_str_has_prefix(reader->section, ".text") &&
-        !g_str_has_prefix(reader->section, ".data") && !g_str_has_prefix(reader->section, ".rodata"))
+    if (only_describes(reader->section))
         reader->use = TEXT_IN_DEBUG;
     else if (g_str_has_prefix(reader->section, ".gcc_except_table"))
         reader->use = TEXT_IN_EXCEPTIONS;
