@@ -100,10 +100,11 @@ static guint factor_alone(const Family *family, const Part *part)
     guint factor = factor_by_remark(family, part);
     if (factor)
         return factor;
-    /* With no remainder for a count that is not constant, a trip can only be one iteration. */
+    /* With no remainder for a count that is not constant, a trip can only be one iteration. But where the
+     * loop around was split, a count can be constant in one half and still have its guard. */
     if (family->parts->len == 1 && elements_fill_one_iteration(part) &&
         survey_is_guarded(family->survey, part))
-        return 1;
+        return !(part->instance->parent && part->instance->parent->source->said.split);
     const Part *last = family->parts->pdata[family->parts->len - 1];
     return elements_factor(family->survey, part, last->work.stored * 8 == part->work.element_bits);
 }

@@ -103,9 +103,35 @@ static void add_deleted_loops(Origin *origin)
     }
 }
 
+/* A loop can be left as no more than the frame of the loops inside it, with no cycle and no work of its own.
+ */
+static void note_loops_without_parts(const Origin *origin)
+{
+    PaMap *map = origin->map;
+    g_autofree gboolean *measured = g_new0(gboolean, map->loops->len + 1);
+    for (guint i = 0; i < map->parts->len; i++) {
+        const PaPart *part = PA_AT(map->parts, PaPart, i);
+        measured[part->loop + 1] = TRUE;
+        for (guint s = 0; s < part->shares->len; s++)
+            measured[PA_AT(part->shares, PaShare, s)->loop + 1] = TRUE;
+    }
+    const GPtrArray *all = sources_all(origin->sources);
+    for (guint i = 0; i < all->len; i++) {
+        const Source *source = all->pdata[i];
+        if (!source->survives || source->index < 0 || measured[source->index + 1] ||
+            (origin->takes && !source->range))
+            continue;
+        g_autofree char *reason = g_strdup_printf(
+            "the loop at line %u has no part of its own, so its time stays with the code around it",
+            source->written.first_line);
+        map_add_note(map, source->function, reason);
+    }
+}
+
 void origin_finish(Origin *origin)
 {
     add_deleted_loops(origin);
+    note_loops_without_parts(origin);
     if (origin->takes)
         takes_find_cuts(origin->takes, origin->compiled);
     verdicts_write(origin->map, origin->sources, origin->remarks);

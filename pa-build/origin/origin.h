@@ -63,7 +63,8 @@ Regions *origin_find_regions(Origin *origin, const CodeFunction *function);
 void origin_free_regions(Regions *regions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Regions, origin_free_regions)
 
-/* After the last function: adds deleted loops and the remarks, and settles what each range matched. */
+/* After the last function is in the map: adds deleted loops and the remarks, and settles what each range
+ * matched. */
 void origin_finish(Origin *origin);
 
 #endif

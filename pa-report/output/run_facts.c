@@ -165,7 +165,9 @@ Table *run_facts_trust(const View *view)
             "Exact, but %s process%s ended early and may lack the trips of the loops then running.",
             figure_count(model->cut_short).text, model->cut_short == 1 ? "" : "es");
     else
-        table_add_fact(facts, "counts", "Entries, trips and iterations are exact.");
+        table_add_fact(
+            facts, "counts",
+            "Entries and trips are exact. Iterations are trips times a factor that is read from the code.");
     add_methods(view, facts);
     table_add_fact(facts, "outside", "%s of the run, %s, was in no measured loop.",
                    view_share(view, model->outside_loops).text, figure_seconds(model->outside_loops).text);
