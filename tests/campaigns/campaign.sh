@@ -35,7 +35,7 @@ make_report() {
         sed -n 's/^ *<note .*reason="\([^"]*\)".*/\1/p' pa-results/profile.xml |
             while read -r reason; do printf '%s\t%s\n' "$reason" "$words"; done >> "$OUT/notes"
     elif grep -qE 'none of the code with probes ran|no loop was built with probes|no range took any code' report.err; then
-        tail -n +2 report.err | grep -v 'range' | while read -r reason; do printf '%s\t%s\n' "${reason#*: }" "$words"; done >> "$OUT/notes"
+        tail -n +2 report.err | grep -vE 'range|^ *[.]+$' | while read -r reason; do printf '%s\t%s\n' "${reason#*: }" "$words"; done >> "$OUT/notes"
         verdict idle
     else
         verdict FAILED "pa-report: $(head -n 1 report.err)"
