@@ -1,5 +1,6 @@
 #include "origin/chains.h"
 
+#include "origin/doubts.h"
 #include "origin/shares.h"
 #include "origin/work.h"
 
@@ -237,4 +238,5 @@ void chains_find_unrolled(Survey *survey, Group *group)
         work_measure_block(survey, group->members->pdata[i]);
         shares_find(survey, group->members->pdata[i]);
     }
+    doubts_apply(survey, group);
 }

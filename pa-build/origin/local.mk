@@ -2,6 +2,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/chains.c pa-build/origin/chains.h \
 	pa-build/origin/copies.c pa-build/origin/copies.h \
 	pa-build/origin/elements.c pa-build/origin/elements.h \
+	pa-build/origin/doubts.c pa-build/origin/doubts.h \
 	pa-build/origin/factors.c pa-build/origin/factors.h \
 	pa-build/origin/family.c pa-build/origin/family.h \
 	pa-build/origin/groups.c pa-build/origin/groups.h \

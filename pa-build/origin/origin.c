@@ -2,6 +2,7 @@
 
 #include "origin/chains.h"
 #include "origin/copies.h"
+#include "origin/doubts.h"
 #include "origin/factors.h"
 #include "origin/groups.h"
 #include "origin/heads.h"
@@ -58,6 +59,7 @@ static void settle_group(Survey *survey, Group *group)
     heads_find(survey, group);
     group->uncertain |= reach && witness_is_missing(survey, group);
     factors_settle(survey, group);
+    doubts_apply(survey, group);
     chains_join(survey, group);
 }
 

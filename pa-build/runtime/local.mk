@@ -35,6 +35,9 @@ pa_build_runtime_libpa_runtime_la_CFLAGS = $(PLAIN_CFLAGS) -fPIC -fvisibility=hi
 	-ffreestanding -fno-strict-aliasing -fno-stack-protector -ftls-model=initial-exec -fasynchronous-unwind-tables
 pa_build_runtime_libpa_runtime_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete -Wl,-z,now
 
+## After the user's flags: unoptimized, Clang calls libc's memset, which may change the program's vector registers.
+$(pa_build_runtime_libpa_runtime_la_OBJECTS): override CFLAGS += -O2
+
 ## Named scopes. Fortran has no weak symbols, so a build without probes links a library that does nothing.
 include_HEADERS = include/pa-profiling.h
 lib_LIBRARIES = pa-build/runtime/libpa-profiling.a
