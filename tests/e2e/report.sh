@@ -77,9 +77,11 @@ test_ranges_are_numbered_summed_and_explained() {
 test_suggested_ranges_take_the_hot_loops() {
     mv fuse.c 'a [b], c.c'
     profile gcc -O2 -fno-tree-vectorize 'a [b], c.c'
+    local hottest
+    hottest=$(rows loops.csv | cells self_s first_line | sort -rg | awk 'NR == 1 { print $2 }')
     pa-report suggest > ranges.txt
     profile --ranges ranges.txt gcc -O2 -fno-tree-vectorize 'a [b], c.c'
-    same "$(rows ranges.csv range=1 | cells first_line note)" "$(line 'a [b], c.c' second) "
+    same "$(rows ranges.csv range=1 | cells first_line note)" "$hottest "
 }
 
 test_library_loops_are_suggested_by_the_loop_that_calls_them() {
