@@ -24,6 +24,18 @@ static gboolean is_scattered(const Survey *survey, const Group *group)
                CODE_INSN(survey->function, SURVEY_INDEX(last, last->len - 1))->block;
 }
 
+/* Whole-number arithmetic folds across copies, so only stores, calls and floating point show them all. */
+static gboolean may_have_folded(const Survey *survey, const Part *part)
+{
+    const CodeInsn *mark =
+        part->region.marks ? CODE_INSN(survey->function, SURVEY_INDEX(part->region.marks, 0)) : NULL;
+    for (guint i = 0; i < part->insns->len; i++)
+        if (CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i))->is.computes)
+            return FALSE;
+    return part->work.anchor < ANCHOR_CALL &&
+           !(mark && (mark->callee || mark->is.flags & (PA_INSN_CALL | PA_INSN_STORE)));
+}
+
 void doubts_apply(const Survey *survey, const Group *group)
 {
     gboolean scalar_remainder = FALSE, several_at_once = FALSE, loops = FALSE;
@@ -44,7 +56,8 @@ void doubts_apply(const Survey *survey, const Group *group)
         /* A loop of single iterations leaves none over, so this one was unrolled unseen. */
         gboolean unrolled = scalar_remainder && !several_at_once && part->kind == PA_PART_LOOP;
         gboolean scattered = !loops && part->kind == PA_PART_BLOCK && is_scattered(survey, group);
-        if (partial || too_wide || unrolled || scattered)
+        gboolean folded = !loops && part->kind == PA_PART_BLOCK && may_have_folded(survey, member);
+        if (folded || partial || too_wide || unrolled || scattered)
             part->factor = 0;
     }
 }

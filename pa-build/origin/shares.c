@@ -111,6 +111,17 @@ static gboolean is_tested(const Survey *survey, const Part *part, const Instance
     return FALSE;
 }
 
+static gboolean computes(const Survey *survey, const Part *part, const Instance *instance)
+{
+    for (guint i = 0; i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        if (CODE_INSN(survey->function, insn)->is.computes &&
+            survey_within(survey->sites[insn].instance, instance))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The first part that tells speaks for the remainders after it, whose vectors may be half empty. */
 static guint count_iterations(const Survey *survey, const Part *part, Instance *instance)
 {
@@ -120,6 +131,10 @@ static guint count_iterations(const Survey *survey, const Part *part, Instance *
     guint times = part->region.part.role == PA_ROLE_BODY ? 0 : instance->times;
     for (Tell tell = TELLS_BY_STORES; !times && tell < TELLS_NOTHING; tell++)
         times = count_by(survey, part, instance, tell);
+    /* Whole-number arithmetic folds across copies, so only stores and floating point show them all. */
+    if (times && !instance->times && !count_by(survey, part, instance, TELLS_BY_STORES) &&
+        !computes(survey, part, instance))
+        return 0;
     instance->times = times ? times : instance->times;
     return times * part->region.part.factor;
 }
