@@ -338,7 +338,7 @@ gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *reg
     note_entry_frames(scheme);
     for (guint i = 0; i < regions->regions->len; i++) {
         PaPart *part = &SCHEME_REGION(scheme, i)->part;
-        if (part->twin >= 0 && (guint)part->twin < i) {
+        if (scheme_is_second_twin(scheme, i)) {
             part->step = SCHEME_REGION(scheme, part->twin)->part.step;
             part->bias = SCHEME_REGION(scheme, part->twin)->part.bias;
         }

@@ -322,7 +322,7 @@ void points_find(Scheme *scheme)
     for (guint i = 0; i < scheme->regions->regions->len; i++) {
         const Region *region = SCHEME_REGION(scheme, i);
         if (region->part.kind == PA_PART_BLOCK && region->marks && region->marks->len &&
-            region->part.probed && (region->part.twin < 0 || (guint)region->part.twin > i))
+            region->part.probed && !scheme_is_second_twin(scheme, i))
             find_at_marks(scheme, i);
     }
     g_array_sort(scheme->points, compare_points);

@@ -17,6 +17,12 @@ gboolean scheme_can_pick(const Scheme *scheme, const CodeEdge *edge)
            !(scheme->liveness->before[jump - CODE_INSN(scheme->function, 0)] & X86_FLAGS);
 }
 
+gboolean scheme_is_second_twin(const Scheme *scheme, guint region)
+{
+    gint twin = SCHEME_REGION(scheme, region)->part.twin;
+    return twin >= 0 && (guint)twin < region;
+}
+
 static gboolean is_plain(const Region *region)
 {
     return region->part.kind == PA_PART_BLOCK && !region->marks && region->part.probed;
@@ -63,7 +69,7 @@ static void describe_region(Scheme *scheme, guint index)
 {
     Region *region = SCHEME_REGION(scheme, index);
     PaPart *part = &region->part;
-    gboolean first = part->twin < 0 || (guint)part->twin > index;
+    gboolean first = !scheme_is_second_twin(scheme, index);
     guint depth = part->kind == PA_PART_FUNCTION ? 0
                   : part->parent < 0             ? 1
                                                  : scheme->parts[part->parent].depth + 1;
@@ -120,8 +126,7 @@ static void find_borders(Scheme *scheme)
             scheme->regions->insns[i].region < 0 ? -1 : nearest[scheme->regions->insns[i].region];
     for (guint r = 0; r < count; r++) {
         const Region *region = SCHEME_REGION(scheme, r);
-        if (region->part.kind == PA_PART_CALL && region->part.probed &&
-            (region->part.twin < 0 || (guint)region->part.twin > r))
+        if (region->part.kind == PA_PART_CALL && region->part.probed && !scheme_is_second_twin(scheme, r))
             scheme->borders[g_array_index(region->marks, guint, 0)] = (gint)r;
     }
 }

@@ -95,6 +95,9 @@ gboolean scheme_can_split(const Scheme *scheme, const CodeEdge *edge);
  * edges time, so it is for entries only. */
 gboolean scheme_can_pick(const Scheme *scheme, const CodeEdge *edge);
 
+/* Whether a region is the later of two twins, which the probes of the earlier one count. */
+gboolean scheme_is_second_twin(const Scheme *scheme, guint region);
+
 /* The call part or plain block around a region, without the region itself; or -1. */
 gint scheme_border_above(const Scheme *scheme, gint region);
 
