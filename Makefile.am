@@ -19,6 +19,7 @@ dist_man_MANS = man/pa-build.1 man/pa-report.1 man/pa-ranges.5
 include format/local.mk
 include pa-build/local.mk
 include pa-build/runtime/local.mk
+include pa-build/standby/local.mk
 include pa-report/local.mk
 include scripts/local.mk
 include tables/local.mk

@@ -1,4 +1,6 @@
 libbuild_a_SOURCES += \
+	pa-build/assembly/bitcode.c \
+	pa-build/assembly/bitcode.h \
 	pa-build/assembly/bodies.c \
 	pa-build/assembly/bodies.h \
 	pa-build/assembly/cfi.c \

@@ -74,7 +74,7 @@ gboolean cache_preprocess(const Options *options, GError **error)
     if (!session)
         return FALSE;
     const char *output = words_value(options->command, "-o ");
-    SessionStreams streams = {.output = output ? NULL : session_file(session, ".i")};
+    Streams streams = {.output = output ? NULL : session_file(session, ".i")};
     g_autofree char *text = NULL;
     if (!session_run(session, options->command, &streams, error) ||
         !g_file_get_contents(output ? output : streams.output, &text, NULL, error))

@@ -193,7 +193,7 @@ gboolean clang_run(Session *session, const Options *options, const Words *comman
 
     /* The driver writes these entries of a compilation database itself, and only in a real run. */
     if (words_find(command, LIST("-MJ*", "-gen-cdb-fragment-path")))
-        session_run(session, options->command, &(SessionStreams){.input = "/dev/null", .silent = TRUE}, NULL);
+        session_run(session, options->command, &(Streams){.input = "/dev/null", .silent = TRUE}, NULL);
 
     /* After a failure the driver goes on with the steps that do not depend on it. */
     g_autoptr(GHashTable) missing = g_hash_table_new(NULL, NULL);

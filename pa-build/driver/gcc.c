@@ -21,7 +21,7 @@ typedef struct {
     const Words *driver; /* the driver's options */
     Words *step;         /* with its response files expanded */
     const Words *prefix; /* the user's own -wrapper */
-    SessionStreams streams;
+    Streams streams;
 } Step;
 
 static const char *name_compiler(const char *program)
@@ -82,7 +82,7 @@ void gcc_hook(Words *command, const Plan *plan)
 
 gboolean gcc_run_verbose(Session *session, const Words *command, GError **error)
 {
-    SessionStreams streams = {.errors = session_file(session, ".messages")};
+    Streams streams = {.errors = session_file(session, ".messages")};
     gboolean done = session_run(session, command, &streams, error);
     g_autofree char *text = NULL;
     if (!g_file_get_contents(streams.errors, &text, NULL, NULL))
@@ -131,7 +131,7 @@ static gboolean find_assembler(Step *step, GError **error)
     Job *job = step->job;
     g_autoptr(Words) question = words_new(LIST(WORD(step->driver, 0), "-print-prog-name=as"));
     words_pick(question, step->driver, LIST("-B ", "-B*"));
-    SessionStreams streams = {.output = session_file(job->session, ".txt")};
+    Streams streams = {.output = session_file(job->session, ".txt")};
     g_autofree char *answer = NULL;
     if (!session_run(job->session, question, &streams, error) ||
         !g_file_get_contents(streams.output, &answer, NULL, error))
@@ -170,7 +170,7 @@ static gboolean compile_with(Step *step, const Words *extra, GError **error)
         !(step->streams.input = session_keep_input(session, error)))
         return FALSE;
     if (step->streams.input || !g_str_has_prefix(source, "/dev/"))
-        session_run(session, ours, &(SessionStreams){.input = step->streams.input, .silent = TRUE}, NULL);
+        session_run(session, ours, &(Streams){.input = step->streams.input, .silent = TRUE}, NULL);
     return run(step, step->step, error);
 }
 

@@ -186,7 +186,7 @@ gboolean job_assemble(Job *job, const char *input, const char *output, GError **
     g_autoptr(Words) command = words_copy(job->assembler);
     g_autoptr(GError) fault = NULL;
     words_add(command, LIST("-o", output, input));
-    if (session_run(job->session, command, &(SessionStreams){.silent = !job->options->verbose}, &fault))
+    if (session_run(job->session, command, &(Streams){.silent = !job->options->verbose}, &fault))
         return TRUE;
     g_set_error_literal(error, SESSION_ERROR, 1,
                         fault->domain == SESSION_CHILD_ERROR ? "the assembler refused the code"
@@ -229,6 +229,7 @@ const char *job_probe(Job *job, const char *assembly, GError **error)
     g_autoptr(GError) fault = NULL;
     if (!unit.scratch)
         return NULL;
+    session_keep_loaded(job->session, WORD(job->assembler, 0));
     if (session_call(job->session, probe_unit, &unit, &fault))
         return unit.output;
     if (fault->domain == SESSION_CHILD_ERROR)

@@ -1,5 +1,6 @@
 #include "driver/llvm.h"
 
+#include "assembly/bitcode.h"
 #include "driver/parcel.h"
 #include "driver/reach.h"
 #include "remarks/remarks.h"
@@ -22,8 +23,8 @@ typedef struct {
     const char *input; /* a copy of stdin; or NULL */
     gboolean repeatable;
     gboolean spoken; /* the user has seen the diagnostics */
-    const char *outline, *remarks;
-    GPid outliner;
+    const char *remarks;
+    const char *module; /* the front end's bitcode, if the compile has left it; or NULL */
     gboolean outlined;
 } Compile;
 
@@ -65,26 +66,21 @@ static void set_action(Words *step, const char *action, const char *output)
     words_set_value(step, "-o", output);
 }
 
-static GPid start(const Compile *compile, const Words *step, gboolean silent, GError **error)
-{
-    return session_start(compile->job->session, step,
-                         &(SessionStreams){.input = compile->input, .silent = silent || compile->spoken},
-                         error);
-}
-
 static gboolean run(const Compile *compile, const Words *step, gboolean silent, GError **error)
 {
-    GPid child = start(compile, step, silent, error);
-    return child && session_wait(compile->job->session, child, error);
+    return session_run(compile->job->session, step,
+                       &(Streams){.input = compile->input, .silent = silent || compile->spoken}, error);
 }
 
-/* The front end runs a second time, and stops before the first pass. */
-static void start_outline(Compile *compile)
+/* The step that writes the front end's module as text: from its bitcode, or else by running it again. */
+static Words *new_outliner(const Compile *compile, const char *output)
 {
-    if (compile->outliner || !compile->repeatable)
-        return;
-    g_autoptr(Words) step = words_copy(compile->step);
-    set_action(step, "-emit-llvm", compile->outline);
+    if (compile->module)
+        return words_new(LIST(WORD(compile->step, 0), "-cc1", "-triple",
+                              words_value(compile->step, "-triple "), "-emit-llvm", "-disable-llvm-passes",
+                              "-o", output, "-x", "ir", compile->module));
+    Words *step = words_copy(compile->step);
+    set_action(step, "-emit-llvm", output);
     words_remove(step, LIST(SIDE_OUTPUTS, "-discard-value-names", "-debug-info-kind=*", "-debug-info-macro",
                             "-flto*", "-fwhole-program-vtables", "-fembed-bitcode*", "-ffat-lto-objects",
                             "-emit-llvm-uselists"));
@@ -93,14 +89,7 @@ static void start_outline(Compile *compile)
         words_remove(step, LIST("-O*"));
     else
         words_insert(step, 2, LIST("-disable-llvm-passes"));
-    compile->outliner = start(compile, step, TRUE, NULL);
-}
-
-/* Flang writes module files in each run, so its two runs take turns. */
-static void start_outline_early(Compile *compile)
-{
-    if (!llvm_is_flang(compile->step))
-        start_outline(compile);
+    return step;
 }
 
 static void read_outline(Compile *compile)
@@ -108,9 +97,38 @@ static void read_outline(Compile *compile)
     if (compile->outlined)
         return;
     compile->outlined = TRUE;
-    start_outline(compile);
-    gboolean written = compile->outliner && session_wait(compile->job->session, compile->outliner, NULL);
-    job_read_outline(compile->job, written ? compile->outline : NULL);
+    const char *outline = session_file(compile->job->session, ".ll");
+    g_autoptr(Words) step = new_outliner(compile, outline);
+    gboolean written = (compile->module || compile->repeatable) && run(compile, step, TRUE, NULL);
+    job_read_outline(compile->job, written ? outline : NULL);
+}
+
+/* Clang can put a copy of its module into the assembly before the first pass, as data that no pass looks at.
+ * The outline needs the names of its blocks, which have no bearing on the code. */
+static gboolean ask_for_module(Words *step)
+{
+    if (llvm_is_flang(step) || words_find(step, LIST("-fembed-bitcode*", "-ffat-lto-objects")) ||
+        g_strcmp0(words_value(step, "-x "), "ir") == 0)
+        return FALSE;
+    words_remove(step, LIST("-discard-value-names"));
+    words_insert(step, 2, LIST("-fembed-bitcode=bitcode"));
+    return TRUE;
+}
+
+static gboolean take_module(Compile *compile, const char *assembly, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(assembly, FALSE, error);
+    if (!file)
+        return FALSE;
+    g_autoptr(GString) text =
+        g_string_new_len(g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file));
+    g_autoptr(GString) module = bitcode_take(text);
+    if (!module)
+        return TRUE;
+    compile->module = session_file(compile->job->session, ".bc");
+    session_remove_output(assembly); /* ext4 would write a file that is truncated through to the disk */
+    return session_write(compile->module, module->str, module->len, FALSE, error) &&
+           session_write(assembly, text->str, text->len, FALSE, error);
 }
 
 /* LLVM writes one record, and both a record and assembly output change what it reports. So where the user
@@ -159,7 +177,6 @@ static gboolean refuse(const Compile *compile, const char *reason, GError **erro
 
 static gboolean make_bitcode(Compile *compile, GError **error)
 {
-    start_outline_early(compile);
     if (!run_with_remarks(compile, compile->step, error))
         return FALSE;
     read_outline(compile);
@@ -176,9 +193,8 @@ static const char *make_assembly(Compile *compile, GError **error)
     words_remove(step, LIST("-split-dwarf-output "));
     if (!llvm_is_flang(step))
         words_insert(step, 2, LIST("-fno-verbose-asm"));
-    if (reach_has_file(job, job->map->source))
-        start_outline_early(compile);
-    if (!run_with_remarks(compile, step, error))
+    gboolean has_module = ask_for_module(step);
+    if (!run_with_remarks(compile, step, error) || (has_module && !take_module(compile, assembly, error)))
         return NULL;
     if (words_find(step, LIST("-ffat-lto-objects"))) {
         read_outline(compile);
@@ -249,11 +265,11 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
         .step = with_lines,
         .source = WORD(step, step->len - 1),
         .output = words_value(step, "-o "),
-        .outline = session_file(job->session, ".ll"),
         .remarks = session_file(job->session, ".yaml"),
     };
     if (refusal)
         return refuse(&compile, refusal, error);
+    session_keep_loaded(job->session, WORD(step, 0));
     if (words_match(compile.source, LIST("-", "/dev/stdin")) &&
         !(compile.input = session_keep_input(job->session, error)))
         return FALSE;

@@ -14,6 +14,8 @@ libbuild_a_SOURCES += \
 	pa-build/driver/plan.c pa-build/driver/plan.h \
 	pa-build/driver/reach.c pa-build/driver/reach.h \
 	pa-build/driver/session.c pa-build/driver/session.h \
+	pa-build/driver/standby.c pa-build/driver/standby.h \
+	pa-build/driver/streams.c pa-build/driver/streams.h \
 	pa-build/driver/words.c pa-build/driver/words.h
 
 ## Only the ways between these folders are used, so an install can be moved.

@@ -20,7 +20,8 @@ static gboolean open_channel(int ends[2], GError **error)
     return pipe2(ends, O_CLOEXEC) == 0 || session_fail(error, "open", "a pipe");
 }
 
-static GPid start_driver(Session *session, const Words *command, int messages, GError **error)
+static gboolean start_driver(Session *session, const Words *command, int messages, SessionChild *child,
+                             GError **error)
 {
     g_autoptr(Words) question = words_copy(command);
     words_remove(question, LIST("-wrapper "));
@@ -35,15 +36,15 @@ static GPid start_driver(Session *session, const Words *command, int messages, G
         before[i] = g_intern_string(g_getenv(names[i]));
         g_setenv(names[i], values[i], TRUE);
     }
-    SessionStreams streams = {.input = "/dev/null", .silent = TRUE, .messages = messages};
-    GPid child = session_start(session, question, &streams, error);
+    Streams streams = {.input = "/dev/null", .silent = TRUE, .messages = messages};
+    gboolean started = session_start(session, question, &streams, child, error);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (before[i])
             g_setenv(names[i], before[i], TRUE);
         else
             g_unsetenv(names[i]);
     }
-    return child;
+    return started;
 }
 
 static void read_all(int descriptor, GString *text)
@@ -130,15 +131,17 @@ static void read_plan(Plan *plan, const char *text)
 
 Plan *plan_new(Session *session, const Words *command, GError **error)
 {
+    session_keep_loaded(session, WORD(command, 0));
     int ends[2];
     if (!open_channel(ends, error))
         return NULL;
-    GPid child = start_driver(session, command, ends[1], error);
+    SessionChild child;
+    gboolean started = start_driver(session, command, ends[1], &child, error);
     close(ends[1]);
     g_autoptr(GString) text = g_string_new(NULL);
     read_all(ends[0], text);
     close(ends[0]);
-    if (!child)
+    if (!started)
         return NULL;
 
     Plan *plan = g_new0(Plan, 1);

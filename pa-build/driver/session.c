@@ -1,7 +1,9 @@
 #include "driver/session.h"
 
+#include "driver/standby.h"
+#include "standby/request.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <libiberty/libiberty.h>
 #include <pthread.h>
@@ -14,6 +16,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+typedef struct {
+    const char *path;
+    int socket;
+} Standby;
+
 struct Session {
     char *folder;
     guint files;
@@ -21,8 +28,9 @@ struct Session {
     sigset_t fatal;    /* blocked in every thread, and awaited by `watcher` */
     sigset_t original; /* the mask that children get */
     pthread_t watcher;
-    GMutex lock; /* guards the rest. The watcher never gives it back, which halts the main thread. */
-    GArray *children;
+    GMutex lock;      /* guards the rest. The watcher never gives it back, which halts the main thread. */
+    GArray *children; /* GPid, those on standby too */
+    GArray *standbys; /* Standby */
     const char *guarded;
 };
 
@@ -48,6 +56,8 @@ void session_remove_output(const char *path)
 
 static void clean_up(Session *session, int signal_number)
 {
+    for (guint i = 0; i < session->standbys->len; i++)
+        shutdown(g_array_index(session->standbys, Standby, i).socket, SHUT_RDWR);
     for (guint i = 0; i < session->children->len; i++)
         kill(g_array_index(session->children, GPid, i), signal_number);
     for (guint i = 0; i < session->children->len; i++)
@@ -73,7 +83,7 @@ static void *watch(void *data)
 
 static void block_fatal_signals(Session *session)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
+    static const int signals[] = {REQUEST_SIGNALS};
     sigemptyset(&session->fatal);
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         struct sigaction action;
@@ -100,9 +110,11 @@ Session *session_new(gboolean verbose, GError **error)
 {
     Session *session = g_new0(Session, 1);
     session->verbose = verbose;
+    streams_reserve();
     block_fatal_signals(session);
     session->folder = make_folder();
     session->children = g_array_new(FALSE, FALSE, sizeof(GPid));
+    session->standbys = g_array_new(FALSE, FALSE, sizeof(Standby));
     g_mutex_init(&session->lock);
     if (session->folder && (errno = pthread_create(&session->watcher, NULL, watch, session)) == 0)
         return session;
@@ -110,6 +122,7 @@ Session *session_new(gboolean verbose, GError **error)
     if (session->folder)
         rmdir(session->folder);
     g_array_unref(session->children);
+    g_array_unref(session->standbys);
     g_free(session->folder);
     g_free(session);
     return NULL;
@@ -121,8 +134,11 @@ void session_free(Session *session)
     pthread_join(session->watcher, NULL);
     clean_up(session, SIGTERM);
     pthread_sigmask(SIG_SETMASK, &session->original, NULL);
+    for (guint i = 0; i < session->standbys->len; i++)
+        close(g_array_index(session->standbys, Standby, i).socket);
     g_mutex_clear(&session->lock);
     g_array_unref(session->children);
+    g_array_unref(session->standbys);
     g_free(session->folder);
     g_free(session);
 }
@@ -185,35 +201,21 @@ const char *session_keep_input(Session *session, GError **error)
     return session_write(path, text, size, FALSE, error) ? path : NULL;
 }
 
-static void redirect(posix_spawn_file_actions_t *actions, const SessionStreams *streams)
-{
-    const char *output = streams->output ? streams->output : streams->silent ? "/dev/null" : NULL;
-    if (streams->input)
-        posix_spawn_file_actions_addopen(actions, STDIN_FILENO, streams->input, O_RDONLY, 0);
-    if (output)
-        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    if (streams->messages)
-        posix_spawn_file_actions_adddup2(actions, streams->messages, STDERR_FILENO);
-    else if (streams->errors)
-        posix_spawn_file_actions_addopen(actions, STDERR_FILENO, streams->errors,
-                                         O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    else if (streams->silent)
-        posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-}
-
 /* Returns 0 or an error number. */
-static int spawn(Session *session, const char *const *vector, const SessionStreams *streams, GPid *child)
+static int spawn(Session *session, const char *const *vector, char **environment,
+                 const int descriptors[STREAMS_COUNT], GPid *child)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
-    if (streams)
-        redirect(&actions, streams);
+    for (int i = 0; i < STREAMS_COUNT; i++)
+        if (descriptors[i] != i)
+            posix_spawn_file_actions_adddup2(&actions, descriptors[i], i);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &session->original);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     g_mutex_lock(&session->lock);
-    int fault = posix_spawnp(child, vector[0], &actions, &attributes, (char *const *)vector, environ);
+    int fault = posix_spawnp(child, vector[0], &actions, &attributes, (char *const *)vector, environment);
     if (!fault)
         g_array_append_val(session->children, *child);
     g_mutex_unlock(&session->lock);
@@ -222,9 +224,12 @@ static int spawn(Session *session, const char *const *vector, const SessionStrea
     return fault;
 }
 
-static int spawn_with_response_file(Session *session, const Words *command, const SessionStreams *streams,
-                                    GPid *child)
+static int spawn_command(Session *session, const Words *command, const int descriptors[STREAMS_COUNT],
+                         GPid *child)
 {
+    int fault = spawn(session, WORDS_VECTOR(command), environ, descriptors, child);
+    if (fault != E2BIG)
+        return fault;
     g_autofree char *word = g_strconcat("@", session_file(session, ".rsp"), NULL);
     FILE *file = fopen(word + 1, "we");
     if (!file)
@@ -232,66 +237,108 @@ static int spawn_with_response_file(Session *session, const Words *command, cons
     int unwritten = writeargv((char *const *)WORDS_VECTOR(command) + 1, file);
     if (fclose(file) != 0 || unwritten)
         return errno;
-    return spawn(session, LIST(WORD(command, 0), word), streams, child);
+    return spawn(session, LIST(WORD(command, 0), word), environ, descriptors, child);
 }
 
-GPid session_start(Session *session, const Words *command, const SessionStreams *streams, GError **error)
+static const Standby *find_standby(const Session *session, const char *program)
 {
+    const char *path = session->standbys->len ? standby_locate(program) : NULL;
+    for (guint i = 0; i < session->standbys->len; i++)
+        if (g_array_index(session->standbys, Standby, i).path == path)
+            return &g_array_index(session->standbys, Standby, i);
+    return NULL;
+}
+
+void session_keep_loaded(Session *session, const char *program)
+{
+    const char *path = find_standby(session, program) ? NULL : standby_locate(program);
+    g_auto(GStrv) environment = path ? standby_new_environment(path) : NULL;
+    int ends[2];
+    if (!environment || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return;
+    int descriptors[STREAMS_COUNT];
+    GPid child = 0;
+    int fault = streams_open(&(Streams){.silent = TRUE}, descriptors);
+    descriptors[STDIN_FILENO] = ends[1];
+    if (!fault) /* If the loader refuses the library, the program just prints its version. */
+        spawn(session, LIST(path, "--version"), environment, descriptors, &child);
+    streams_close(descriptors);
+    if (!standby_is_ready(ends[0])) {
+        close(ends[0]);
+        return;
+    }
+    g_mutex_lock(&session->lock);
+    g_array_append_val(session->standbys, ((Standby){path, ends[0]}));
+    g_mutex_unlock(&session->lock);
+}
+
+gboolean session_start(Session *session, const Words *command, const Streams *streams, SessionChild *child,
+                       GError **error)
+{
+    int descriptors[STREAMS_COUNT];
+    int fault = streams_open(streams ? streams : &(Streams){0}, descriptors);
+    const Standby *standby = fault ? NULL : find_standby(session, WORD(command, 0));
     if (session->verbose) {
         g_autofree char *line = words_quote(command);
         (void)fprintf(stderr, "pa-build: %s\n", line);
     }
-    GPid child = 0;
-    int fault = spawn(session, WORDS_VECTOR(command), streams, &child);
-    if (fault == E2BIG)
-        fault = spawn_with_response_file(session, command, streams, &child);
-    if (!fault)
-        return child;
-    g_set_error(error, SESSION_ERROR, fault == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
-                g_strerror(fault));
-    return 0;
+    *child = (SessionChild){.reply = standby ? standby_send(standby->socket, command, descriptors) : -1};
+    if (!fault && child->reply < 0)
+        fault = spawn_command(session, command, descriptors, &child->process);
+    streams_close(descriptors);
+    if (fault)
+        g_set_error(error, SESSION_ERROR, fault == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
+                    g_strerror(fault));
+    return !fault;
 }
 
-gboolean session_wait(Session *session, GPid child, GError **error)
+/* The child is reaped under the lock, so the watcher never signals a number that has been reused. */
+static gboolean reap(Session *session, GPid child, int *status)
 {
-    /* The child is reaped under the lock, so the watcher never signals a number that has been reused. */
     siginfo_t ending;
     while (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR)
         continue;
-    int status = 0;
     g_mutex_lock(&session->lock);
-    gboolean reaped = waitpid(child, &status, 0) == child;
+    gboolean reaped = waitpid(child, status, 0) == child;
     for (guint i = 0; i < session->children->len; i++)
         if (g_array_index(session->children, GPid, i) == child)
             g_array_remove_index_fast(session->children, i);
     g_mutex_unlock(&session->lock);
-    if (!reaped)
+    return reaped;
+}
+
+gboolean session_wait(Session *session, SessionChild child, GError **error)
+{
+    int status = 0;
+    if (!child.process) {
+        status = standby_wait(child.reply);
+        g_mutex_lock(&session->lock); /* halts here if a signal has ended the run */
+        g_mutex_unlock(&session->lock);
+    } else if (!reap(session, child.process, &status)) {
         return session_fail(error, "wait for", "a step");
+    }
     if (status != 0)
         g_set_error_literal(error, SESSION_CHILD_ERROR, status, "a step of the compiler failed");
     return status == 0;
 }
 
-gboolean session_run(Session *session, const Words *command, const SessionStreams *streams, GError **error)
+gboolean session_run(Session *session, const Words *command, const Streams *streams, GError **error)
 {
-    GPid child = session_start(session, command, streams, error);
-    return child && session_wait(session, child, error);
+    SessionChild child;
+    return session_start(session, command, streams, &child, error) && session_wait(session, child, error);
 }
 
 gboolean session_try(Session *session, const Words *command, const char *input, gboolean silent,
                      gboolean *crashed, GError **error)
 {
-    SessionStreams streams = {.input = input, .silent = silent, .errors = session_file(session, ".messages")};
+    Streams streams = {.input = input, .silent = silent, .errors = session_file(session, ".messages")};
     g_autoptr(GError) fault = NULL;
     gboolean done = session_run(session, command, &streams, &fault);
     *crashed = fault && fault->domain == SESSION_CHILD_ERROR && WIFSIGNALED(fault->code) &&
                !sigismember(&session->fatal, WTERMSIG(fault->code));
     if (*crashed)
         return FALSE;
-    g_autofree char *messages = NULL;
-    gsize size = 0;
-    if (!silent && g_file_get_contents(streams.errors, &messages, &size, NULL))
-        (void)fwrite(messages, 1, size, stderr);
+    streams_show_errors(&streams);
     if (!done)
         g_propagate_error(error, g_steal_pointer(&fault));
     return done;
@@ -315,7 +362,7 @@ gboolean session_call(Session *session, SessionFunction *function, gpointer data
         session_write(report, fault->message, strlen(fault->message), FALSE, NULL);
         _exit(1);
     }
-    if (session_wait(session, child, &fault))
+    if (session_wait(session, (SessionChild){.process = child}, &fault))
         return TRUE;
     g_autofree char *message = NULL;
     if (g_file_get_contents(report, &message, NULL, NULL))

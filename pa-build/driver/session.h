@@ -3,6 +3,7 @@
 #ifndef PA_DRIVER_SESSION_H
 #define PA_DRIVER_SESSION_H
 
+#include "driver/streams.h"
 #include "driver/words.h"
 
 /* A child failed and has said why. The code is its wait status. */
@@ -11,15 +12,6 @@
 #define SESSION_ERROR g_quark_from_static_string("pa-build")
 
 typedef struct Session Session;
-
-/* Where a child reads and writes. By default it inherits everything, make's jobserver included. */
-typedef struct {
-    const char *input;  /* a file for stdin */
-    const char *output; /* a file for stdout */
-    gboolean silent;    /* discard stderr, and stdout unless it has a file */
-    const char *errors; /* a file for stderr */
-    int messages;       /* if not 0: the descriptor for stderr */
-} SessionStreams;
 
 Session *session_new(gboolean verbose, GError **error);
 
@@ -45,10 +37,19 @@ void session_remove_output(const char *path);
 /* Copies this process's stdin to a file, for children that each need all of it. */
 const char *session_keep_input(Session *session, GError **error);
 
-/* `streams` may be NULL. Starting returns 0 on failure. */
-GPid session_start(Session *session, const Words *command, const SessionStreams *streams, GError **error);
-gboolean session_wait(Session *session, GPid child, GError **error);
-gboolean session_run(Session *session, const Words *command, const SessionStreams *streams, GError **error);
+/* Makes the later runs of a program cheap to start, if it is one that loads LLVM. They then take turns. */
+void session_keep_loaded(Session *session, const char *program);
+
+typedef struct {
+    GPid process; /* or 0, if a program that was kept loaded runs the command */
+    int reply;    /* and will tell here how it ended */
+} SessionChild;
+
+/* `streams` may be NULL. */
+gboolean session_start(Session *session, const Words *command, const Streams *streams, SessionChild *child,
+                       GError **error);
+gboolean session_wait(Session *session, SessionChild child, GError **error);
+gboolean session_run(Session *session, const Words *command, const Streams *streams, GError **error);
 
 /* Runs a command, and prints its messages once it has ended. If it crashes, they are dropped and `*crashed`
  * is set, so that the caller can try another way. `input` may be NULL. */

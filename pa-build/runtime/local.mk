@@ -46,7 +46,7 @@ pa_build_runtime_libpa_profiling_a_CFLAGS = $(PLAIN_CFLAGS) -fPIC
 
 ## Libtool's own description of the library would name the folder of a moved install.
 install-exec-hook:
-	rm -f '$(DESTDIR)$(pkglibdir)/libpa-runtime.la'
+	rm -f '$(DESTDIR)$(pkglibdir)/libpa-runtime.la' '$(DESTDIR)$(pkglibdir)/pa-standby.la'
 
 ## The modules for build systems find both here, whatever includedir and libdir are.
 scopesdir = $(pkgdatadir)/scopes
@@ -56,4 +56,4 @@ install-data-hook:
 
 uninstall-hook:
 	rm -f '$(DESTDIR)$(scopesdir)/pa-profiling.h' '$(DESTDIR)$(scopesdir)/libpa-profiling.a'
-	rm -f '$(DESTDIR)$(pkglibdir)'/libpa-runtime.*
+	rm -f '$(DESTDIR)$(pkglibdir)'/libpa-runtime.* '$(DESTDIR)$(pkglibdir)/pa-standby.so'

@@ -109,6 +109,31 @@ END
     probed jumps.o
 }
 
+test_clang_is_loaded_once_and_reads_the_source_once() {
+    write_sources
+    LD_DEBUG=libs LD_DEBUG_OUTPUT=loaded pa-build --verbose clang -O2 -c sum.c 2> steps
+    same "$(grep -l libLLVM loaded.* | wc -l)" 1 "processes that loaded LLVM"
+    same "$(grep -c -- '-cc1 .* sum.c$' steps)" 1 "runs of the front end"
+    readelf -SW sum.o > sections
+    lacks sections llvmbc
+    probed sum.o
+    # A preloaded library's name cannot hold a space, so here each step is a process of its own.
+    mv sum.o first.o
+    cp -RL "$PREFIX" "a b"
+    "a b/bin/pa-build" clang -O2 -c sum.c
+    cmp first.o sum.o
+}
+
+test_closed_streams_do_no_harm() {
+    write_sources
+    local cc
+    for cc in gcc clang; do
+        pa-build $cc -O2 -Wall -c sum.c <&- >&- 2>&-
+        probed sum.o
+        rm sum.o
+    done
+}
+
 test_a_terminal_gets_its_colours() {
     write_sources
     export TERM=xterm

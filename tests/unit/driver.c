@@ -33,7 +33,7 @@ static void a_command_too_long_for_the_kernel_goes_into_a_response_file(void)
     g_autoptr(Session) session = session_new(FALSE, NULL);
     g_autofree char *name = g_strnfill(LONGEST_ARGUMENT + 1, 'x');
     g_autoptr(Words) command = words_new(LIST("c++filt", name));
-    SessionStreams streams = {.output = session_file(session, ".txt")};
+    Streams streams = {.output = session_file(session, ".txt")};
     g_autofree char *echo = NULL;
     CU_ASSERT(session_run(session, command, &streams, NULL));
     CU_ASSERT(g_file_get_contents(streams.output, &echo, NULL, NULL) && g_str_equal(g_strchomp(echo), name));
