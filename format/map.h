@@ -53,11 +53,13 @@ typedef enum {
     PA_INSN_BRANCH = 1 << 6,
     PA_INSN_VECTOR = 1 << 7, /* works on several elements */
     PA_INSN_SHARED = 1 << 8, /* serves the part's own loop and each loop fused with it equally */
+    PA_INSN_SETUP = 1 << 9,  /* a guard or other code of the part's loop that stands outside its parts */
 } PaInsnFlag;
 
 /* One row of the code correspondence table. */
 typedef struct {
-    gint part; /* the innermost that holds it; of two twins, the first */
+    gint
+        part; /* the innermost that holds it; of two twins, the first; for set-up, the first that it serves */
     gint loop; /* the part's loop or one of its shares; -1 in a part with no loop */
     gint file; /* with `line`: the position inside `loop`, which for inlined code is the call */
     guint line;
@@ -74,7 +76,7 @@ typedef struct {
     gint file;
     guint line;
     guint first_part, part_count; /* record i of the function belongs to part first_part + i */
-    GArray *instructions;         /* PaInstruction: those inside parts, in order of the assembly text */
+    GArray *instructions; /* PaInstruction: those of parts and set-up, in order of the assembly text */
 } PaFunction;
 
 typedef enum { PA_PART_LOOP, PA_PART_BLOCK, PA_PART_CALL, PA_PART_FUNCTION } PaPartKind;

@@ -85,20 +85,26 @@ typedef struct {
  * The site is a PA_SITE_ENTER with PA_NO_REGISTER, PA_RSP, a cfa of 8 and a skip of 0. TARGET is the operand
  * of a jump through a register or memory. For a jump to a symbol it is $0, and the jump must be unconditional
  * and follow at once, because the runtime reads it. pa_tail pops TARGET. All three keep every register but
- * the flags. Code of such a function that lies in no span belongs to record 0. */
+ * the flags. Code of such a function that no part holds belongs to record 0. */
 
-/* A run of machine code inside a part. Offsets count from the start of its fragment. */
+enum { PA_NO_RECORD = UINT16_MAX };
+
+/* A run of machine code, up to the start of the next. */
 typedef struct {
-    uint32_t start, end;
-    int32_t instruction; /* its first in PaFunction.instructions, which follow on by length; -1: probe code */
-    uint32_t record;     /* the innermost part that it belongs to */
+    uint32_t start;      /* from the start of its fragment */
+    int32_t instruction; /* its first in PaFunction.instructions, which follow on by length; or -1 */
+    uint16_t record;     /* the innermost part that holds it, or PA_NO_RECORD */
+    uint8_t twin;        /* 1: the next record is the same code */
+    uint8_t joins;       /* 1: a jump may lead to its start, so what ran before that is not known */
+    /* Bit i: it is set-up code or a probe of the part `first_served` + i, and stands outside that part. */
+    uint16_t first_served, serves;
 } PaSpan;
 
 /* A contiguous piece of a function: the function proper, or its cold half. */
 typedef struct {
     PaOffset start;
     uint32_t size;
-    PaOffset spans; /* PaSpan[span_count], in order of address */
+    PaOffset spans; /* PaSpan[span_count], in order of address; the first starts at 0 */
     uint32_t span_count;
 } PaFragment;
 

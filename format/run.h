@@ -27,8 +27,9 @@ typedef struct {
 /* The samples that fell on one place. */
 typedef struct {
     gint holder;      /* the node of the innermost timed entry */
-    gint node;        /* the innermost part that was running, timed or not; 0 outside all parts */
-    gint instruction; /* in that part's PaFunction.instructions: the one reached, or the call under way */
+    gint node;        /* the innermost part that was running or being set up; 0 outside all parts */
+    gint instruction; /* in that part's PaFunction.instructions: the one that ran last, or the call under way
+                       */
     const char *library, *function; /* for node 0: where the code stands, as far as is known */
     guint64 samples, ns;
 } PaSample;

@@ -31,6 +31,7 @@ e2e_tests += tests/e2e/diff.sh
 e2e_tests += tests/e2e/campaigns.sh
 e2e_tests += tests/e2e/runtime.sh
 e2e_tests += tests/e2e/timing.sh
+e2e_tests += tests/e2e/shares.sh
 e2e_tests += tests/e2e/scopes.sh
 unit_tests += tests/unit/driver
 e2e_tests += tests/e2e/machine.sh tests/e2e/unwinding.sh tests/e2e/loader.sh

@@ -4,63 +4,78 @@
 # Nothing but the loops' lines is taken from the report. A sample goes to the innermost loop whose lines hold its
 # address, or else the nearest inlined or real call on its stack.
 
-# One line for each sample: its addresses in the program $1, innermost first.
+# One line for each sample: its addresses in the program $1, innermost first. The first is 0 for other code.
 list_stacks() {
     perf script --no-inline -F ip,dso | awk -v program="($1)" '
-        NF == 0 && open { print stack; stack = "" }
-        { open = NF }
-        NF > 1 && substr($0, length($0) - length(program) + 1) == program { stack = stack " " $1 }'
+        NF == 0 && stack != "" { print stack; stack = "" }
+        NF > 1 && substr($0, length($0) - length(program) + 1) == program { stack = stack " " $1 }
+        NF > 1 && stack == "" { stack = 0 }'
 }
 
-# record PROGRAM COMMAND: writes the files loops and stacks. The command is repeated for about three seconds,
-# because a share of 750 samples still has a standard error of up to 2 points.
+# move_back PROGRAM < stacks: a sample lands after the instruction that it waited for. That is the one before it in
+# the code, unless a jump leads here.
+move_back() {
+    objdump -d --no-show-raw-insn "$1" > code
+    awk 'NR == FNR && $2 ~ /^j/ { target[$3] }
+         NR == FNR && sub(/:$/, "", $1) { before[$1] = last; last = /jmp|ret|nop|xchg +%ax|>$/ && !/\t(j[^m]|call)|#/ ? "" : $1 }
+         NR != FNR { if (before[$1] != "" && !($1 in target)) $1 = before[$1]; print }' code -
+}
+
+# record PROGRAM COMMAND: writes the files loops and stacks. The command is repeated for two seconds a round. With
+# four rounds the timer takes 2,000 samples, and a share still has a standard error of up to 1.1 points.
 record() {
     local repeats
-    repeats=$(rounds 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(0.75 * rounds / $2) + 1 }')
+    repeats=$(rounds 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(2 * rounds / $2) + 1 }')
     rm -rf pa-data
     for (( ; repeats > 0; repeats--)); do echo "$2"; done > repeat
     # With random addresses, perf 6.1 often fails to unwind through a library that the parent process has too.
-    pinned 1 "setarch -R $perf_record -F 1009 -m 8M --call-graph dwarf,8192 sh -e repeat" > /dev/null
+    pinned 1 "PA_SAMPLE=$BENCH_SAMPLE setarch -R $perf_record -F 1009 -m 8M --call-graph dwarf,8192 sh -e repeat" > /dev/null
     pa-report > /dev/null
     csv get file first_line last_line self_pct method < pa-results/loops.csv > loops
     list_stacks "$1" > stacks
 }
 
-# gaps NAME PROGRAM: keeps a line of GAP METHOD OURS PERF LOOP for each loop, in points, and prints the largest
+# gaps PROGRAM STACKS: a line of GAP METHOD OURS PERF LOOP for each loop, in points, the hottest first
 gaps() {
-    tr ' ' '\n' < stacks | sort -u | sed '/^$/d' | addr2line -a -i -e "$2" > lines
-    awk -f "$bench/shares.awk" loops lines stacks | sort -k 3,3rn | tee "$work/shares/$1" |
-        awk -v name="$1" -v OFS='\t' '
-        NR == 1 { print name, "hottest loop", $5; print name, "its share", $3; print name, "by perf", $4 }
-        { kind = $2 == "timed" ? "timed" : "other"; if ($1 >= worst[kind] + 0) worst[kind] = $1 }
-        END {
-            print name, "largest gap, timed", worst["timed"]
-            print name, "largest gap, sampled or modelled", worst["other"]
-        }'
+    tr ' ' '\n' < "$2" | sort -u | sed '/^$/d' | addr2line -a -i -e "$1" > lines
+    awk -f "$bench/shares.awk" loops lines "$2" | sort -k 3,3rn
+}
+
+# largest PATTERN < gaps: among the loops whose method matches
+largest() {
+    awk -v methods="$1" '$2 ~ methods && $1 >= worst + 0 { worst = $1 } END { print worst }'
+}
+
+# judge NAME PROGRAM COMMAND
+judge() {
+    local kept=$work/shares/$1 ours theirs loop
+    record "$2" "$3"
+    move_back "$2" < stacks > moved
+    gaps "$2" moved > "$kept"
+    read -r _ _ ours theirs loop < "$kept"
+    figure "$1" "hottest loop" "$loop" "$1" "its share" "$ours" "$1" "by perf" "$theirs"
+    figure "$1" "largest gap, timed" "$(largest timed < "$kept")"
+    figure "$1" "largest gap, others" "$(largest 'sampled|modelled' < "$kept")"
+    figure "$1" "largest gap, samples not moved" "$(gaps "$2" stacks | largest .)"
 }
 
 # planted NAME FLAGS...: a test program whose loops are hard to time
 planted() {
+    [[ $1 =~ ${BENCH_CASES:-.} ]] || return 0
     pa-build gcc -O2 -g "${@:2}" "$bench/../tests/programs/$1.c" -lm -o "$1"
-    record "$PWD/$1" "./$1"
-    gaps "$1" "$1"
+    judge "$1" "$PWD/$1" "./$1"
 }
 
+: "${BENCH_SAMPLE:=timer}"
 build_all probed
 mkdir -p "$work/shares"
 {
     for name in "${cases[@]}"; do
-        program=$work/${program_of[$name]}/probed/0
-        record "$program" "$(run_line "$name" probed 0)"
-        gaps "$name" "$program"
+        judge "$name" "$work/${program_of[$name]}/probed/0" "$(run_line "$name" probed 0)"
     done
     planted shares
     planted short -fno-tree-vectorize
     planted fuse -fno-tree-vectorize -floop-nest-optimize
-    # A sample lands after the slow instruction, and only the report allows for that.
-    while read -r first rest; do printf '%x %s\n' $((0x${first:-1} - 1)) "$rest"; done < stacks > moved
-    mv moved stacks
-    gaps fuse-moved-back fuse
-} | table "Shares of the run against perf, in points"
+} | table "Shares of the run against perf, in points, with PA_SAMPLE=$BENCH_SAMPLE"
 echo
 echo "bench/work/shares/ has a line for each loop: gap, method, share, share by perf."

@@ -14,6 +14,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/reach.c pa-build/origin/reach.h \
 	pa-build/origin/regions.c pa-build/origin/regions.h \
 	pa-build/origin/roles.c pa-build/origin/roles.h \
+	pa-build/origin/setup.c pa-build/origin/setup.h \
 	pa-build/origin/shares.c pa-build/origin/shares.h \
 	pa-build/origin/sites.c pa-build/origin/sites.h \
 	pa-build/origin/sources.c pa-build/origin/sources.h \

@@ -31,13 +31,28 @@ typedef struct {
     PaRole role; /* remainder or fallback */
 } RegionWay;
 
+enum { REGION_SET_BITS = 16 };
+
+/* Regions that stand close together. */
+typedef struct {
+    gint first;
+    guint16 members; /* bit i: region first + i; 0 if the set is empty */
+} RegionSet;
+
 /* What an instruction is to the source: the fields of PaInstruction. */
 typedef struct {
     gint region; /* the innermost; of twins, the first; or -1 */
     gint loop, file;
     guint line;
     gboolean shared;
+    RegionSet serves; /* for set-up code: the parts of its loop that lie beside it */
 } RegionInsn;
+
+/* Whether the map lists an instruction. */
+static inline gboolean origin_lists(const RegionInsn *insn)
+{
+    return insn->region >= 0 || insn->serves.members;
+}
 
 typedef struct {
     const char *name; /* with file and line: the fields of PaFunction */

@@ -1,5 +1,6 @@
 #include "origin/regions.h"
 
+#include "origin/setup.h"
 #include "origin/shares.h"
 
 #include <string.h>
@@ -139,6 +140,7 @@ Regions *regions_write(Survey *survey, const GPtrArray *order)
     LastFile last = {0};
     for (guint insn = 0; insn < survey->function->insns->len; insn++)
         regions->insns[insn] = describe_instruction(survey, insn, &last);
+    setup_find(survey, order, regions->insns);
     describe_function(survey, regions);
     return regions;
 }

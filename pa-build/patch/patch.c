@@ -20,6 +20,7 @@ typedef struct {
     X86Probes probes;
     Annex *annexes; /* by fragment */
     guint next;     /* the first point that is not written yet */
+    gboolean joins; /* a jump may lead to the next cut */
 } Writer;
 
 static const CfiState *state_at(const Scheme *scheme, guint line)
@@ -200,6 +201,24 @@ static void restate(Writer *writer, guint line, const CfiState *from, const CfiS
     edits_insert(writer->edits, line, rules->str);
 }
 
+static gboolean has_twin(const Scheme *scheme, gint region)
+{
+    return region >= 0 && SCHEME_REGION(scheme, region)->part.twin > region;
+}
+
+/* A probe that stands outside its part still costs that part its time. The first one after a loop also waits
+ * out a wrong prediction of its end. */
+static TablesSpan span_of(const Scheme *scheme, const Point *point, gboolean joins)
+{
+    TablesSpan span = {point->region, -1, has_twin(scheme, point->region), joins, {0}};
+    for (guint i = 0; i < point->steps->len && !span.serves.members; i++) {
+        const Step *step = PA_AT(point->steps, Step, i);
+        if (step->region > point->region)
+            span.serves = (RegionSet){step->region, has_twin(scheme, step->region) ? 3 : 1};
+    }
+    return span;
+}
+
 /* Writes the points that stand before a line. Returns whether there were any. */
 static gboolean write_points_to(Writer *writer, guint line)
 {
@@ -216,7 +235,9 @@ static gboolean write_points_to(Writer *writer, guint line)
         if (point->kind == POINT_RETURN) {
             write_call_and_return(writer, point, code);
         } else {
-            tables_cut(writer->tables, code, point->fragment, point->region, -1);
+            gboolean joins = writer->joins && point->kind > POINT_AFTER;
+            tables_cut(writer->tables, code, point->fragment, span_of(writer->scheme, point, joins));
+            writer->joins &= !joins;
             write_steps(writer, point, code);
         }
         edits_insert(writer->edits, point->line, code->str);
@@ -225,26 +246,46 @@ static gboolean write_points_to(Writer *writer, guint line)
     return writer->next > first;
 }
 
-static void cut(Writer *writer, guint line, guint fragment, gint record, gint instruction)
+static void cut(Writer *writer, guint line, guint fragment, TablesSpan span)
 {
     g_autoptr(GString) label = g_string_new(NULL);
-    tables_cut(writer->tables, label, fragment, record, instruction);
+    tables_cut(writer->tables, label, fragment, span);
     edits_insert(writer->edits, line, label->str);
+}
+
+/* By block: whether control can come to it other than from the text before. The caller frees it. */
+static gboolean *find_joins(const CodeFunction *function)
+{
+    gboolean *joins = g_new0(gboolean, function->blocks->len);
+    for (guint i = 0; i < function->layout->edges->len; i++) {
+        const CodeEdge *edge = CODE_EDGE(function, i);
+        joins[edge->to] |= edge->kind != CODE_EDGE_FALLS || !edge->from;
+    }
+    return joins;
+}
+
+static gboolean same_owners(const RegionInsn *a, const RegionInsn *b)
+{
+    return a->region == b->region && a->serves.first == b->serves.first &&
+           a->serves.members == b->serves.members;
 }
 
 /* A span ends wherever the next instruction may not follow at the distance that the trial object showed. */
 static void write_in_line(Writer *writer)
 {
     const CodeFunction *function = writer->scheme->function;
-    const RegionInsn *origins = writer->scheme->regions->insns;
+    g_autofree gboolean *joins = find_joins(function);
     gint listed = 0;
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
-        gint region = origins[i].region;
-        gboolean broken = write_points_to(writer, insn->line) || !i || insn[-1].block != insn->block;
-        if (region >= 0 ? broken || region != origins[i - 1].region : broken || origins[i - 1].region >= 0)
-            cut(writer, insn->line, insn->fragment, region, listed);
-        listed += region >= 0;
+        const RegionInsn *origin = &writer->scheme->regions->insns[i];
+        gboolean begins = !i || insn[-1].block != insn->block;
+        writer->joins = begins && joins[insn->block];
+        if (write_points_to(writer, insn->line) || begins || !same_owners(origin, origin - 1))
+            cut(writer, insn->line, insn->fragment,
+                (TablesSpan){origin->region, origin_lists(origin) ? listed : -1,
+                             has_twin(writer->scheme, origin->region), writer->joins, origin->serves});
+        listed += origin_lists(origin);
     }
     write_points_to(writer, G_MAXUINT);
 }
@@ -276,7 +317,7 @@ static void write_detour(Writer *writer, const Point *point)
     const CfiState *state = state_of(writer->scheme, point);
     g_autofree char *label = detour_of(writer, point->edge);
     TextSlice target = redirect(writer, point->edge, label);
-    tables_cut(writer->tables, annex->detours, point->fragment, point->region, -1);
+    tables_cut(writer->tables, annex->detours, point->fragment, span_of(writer->scheme, point, TRUE));
     cfi_restate(annex->detours, annex->after_detours, state);
     annex->after_detours = state;
     g_string_append_printf(annex->detours, "%s:\n%s", label,
@@ -301,7 +342,7 @@ static void open_annexes(Writer *writer)
         Annex *annex = &writer->annexes[f];
         const CfiState *state = state_at(writer->scheme, annex->line);
         *annex = (Annex){annex->line, g_string_new(NULL), g_string_new(NULL), state, state, state};
-        cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, -1, -1);
+        cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, TABLES_GAP);
         g_autoptr(GString) rule = g_string_new(NULL);
         if (f && writer->scheme->lent != X86_NONE)
             probe_lend(rule, writer->scheme->lent, FALSE);
@@ -314,9 +355,9 @@ static void close_annexes(Writer *writer)
     const GArray *fragments = writer->scheme->function->layout->body->fragments;
     for (guint f = 0; f < fragments->len; f++) {
         Annex *annex = &writer->annexes[f];
-        tables_cut(writer->tables, annex->detours, f, -1, -1);
+        tables_cut(writer->tables, annex->detours, f, TABLES_GAP);
         cfi_restate(annex->detours, annex->after_detours, annex->at_line);
-        tables_cut(writer->tables, annex->stubs, f, -1, -1);
+        tables_end(annex->stubs, writer->tables, f);
         edits_insert(writer->edits, annex->line, annex->detours->str);
         edits_insert(writer->edits, annex->line, annex->stubs->str);
         g_string_free(annex->detours, TRUE);
@@ -345,7 +386,7 @@ gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *reg
     }
     g_autoptr(Tables) tables = tables_new(index, function->layout->body->fragments->len);
     g_autoptr(GString) sites = g_string_new(NULL);
-    Writer writer = {scheme, edits, tables, {.function = index, .sites = sites}, NULL, 0};
+    Writer writer = {scheme, edits, tables, {.function = index, .sites = sites}, NULL, 0, FALSE};
     open_annexes(&writer);
     write_in_line(&writer);
     for (; writer.next < scheme->points->len; writer.next++)

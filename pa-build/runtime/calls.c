@@ -95,7 +95,7 @@ static bool tail_jump_leads_to(const PaCode *code)
 static PaCell *find_arc(PaThreadState *thread, uintptr_t from, uint32_t slot)
 {
     PaPlace place;
-    pa_functions_locate(from, &place);
+    pa_functions_locate(from, false, &place);
     const PaKnownFunction *caller = place.function;
     if (!caller || !caller->whole) {
         uint32_t module = pa_module_cell(thread, &from);

@@ -149,31 +149,30 @@ void pa_functions_add(const PaCode *code, bool whole)
     pa_thread_unlock();
 }
 
-static void locate_in(const Fragment *fragment, uint32_t offset, PaPlace *place)
+static const PaSpan *find_span(const Fragment *fragment, uint32_t offset)
 {
-    place->function = &fragment->function->known;
-    place->record = place->function->whole ? 0 : -1;
     uint32_t low = 0, high = fragment->span_count;
-    while (low < high) {
+    while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
-        if (fragment->spans[middle].end <= offset)
-            low = middle + 1;
-        else
-            high = middle;
+        *(fragment->spans[middle].start <= offset ? &low : &high) = middle;
     }
-    const PaSpan *span = &fragment->spans[low];
-    if (low == fragment->span_count || offset < span->start)
-        return;
-    place->record = (int32_t)span->record;
-    place->instruction = span->instruction;
+    return &fragment->spans[low];
+}
+
+static void locate_in(const Fragment *fragment, uint32_t offset, bool interrupted, PaPlace *place)
+{
+    const PaSpan *span = find_span(fragment, offset);
+    if (interrupted && offset && !(span->joins && span->start == offset))
+        span = find_span(fragment, --offset);
+    place->function = &fragment->function->known;
+    place->span = span;
     place->offset = span->instruction < 0 ? 0 : offset - span->start;
 }
 
-void pa_functions_locate(uintptr_t address, PaPlace *place)
+void pa_functions_locate(uintptr_t address, bool interrupted, PaPlace *place)
 {
     place->function = NULL;
-    place->record = place->instruction = -1;
-    place->offset = 0;
+    place->span = NULL;
     const Cover *cover =
         __atomic_load_n(&functions.by_address[address / GRANULE % BUCKETS], __ATOMIC_ACQUIRE);
     for (; cover; cover = cover->next) {
@@ -182,7 +181,7 @@ void pa_functions_locate(uintptr_t address, PaPlace *place)
         PaModule module;
         pa_module_find(address, &module);
         if (module.identity == cover->fragment->module) {
-            locate_in(cover->fragment, address - cover->start, place);
+            locate_in(cover->fragment, address - cover->start, interrupted, place);
             return;
         }
     }

@@ -20,9 +20,8 @@ typedef struct {
 
 typedef struct {
     const PaKnownFunction *function; /* NULL if the code has no probes, or none of them has run */
-    int32_t record;                  /* -1 outside its parts */
-    int32_t instruction;             /* as in PaSpan */
-    uint32_t offset;                 /* from that instruction */
+    const PaSpan *span;              /* NULL with `function` */
+    uint32_t offset;                 /* from the start of the span */
 } PaPlace;
 
 /* Sets the function's word, unless there is no room for its records. A function that is loaded again gets
@@ -33,6 +32,8 @@ void pa_functions_add(const PaCode *code, bool whole);
 long pa_functions_find_scope(uint64_t id);
 long pa_functions_add_scope(uint64_t id);
 
-void pa_functions_locate(uintptr_t address, PaPlace *place);
+/* The processor finishes a slow instruction before it takes an interrupt. So for the address at which code
+ * was `interrupted` this gives the instruction before, wherever only that one leads there. */
+void pa_functions_locate(uintptr_t address, bool interrupted, PaPlace *place);
 
 #endif

@@ -12,13 +12,36 @@ typedef struct {
     uint64_t low, high; /* the stack pointer, and the caller's; equal if that is not known */
     uintptr_t function;
     PaPlace place;
-    int32_t slot; /* of the innermost part that runs in it, or -1 */
+    int32_t slot;   /* of the innermost part that runs in it, or -1 */
+    int32_t served; /* of a part that its code sets up or probes, or -1 */
 } Frame;
 
 typedef struct {
     Frame frames[MAX_FRAMES];
     int count;
 } Path;
+
+/* The slot of the first record that was used, among those that are `first` plus a bit of `members`; or -1.
+ * After a fork, even the parts that are running may have none yet. */
+static int32_t find_used(const PaThreadState *thread, const PaPlace *place, uint32_t first, uint32_t members)
+{
+    for (uint32_t slot = place->function->slot + first; members; slot++, members >>= 1)
+        if (members & 1 && thread->records[slot].map)
+            return (int32_t)slot;
+    return -1;
+}
+
+static void find_parts(const PaThreadState *thread, Frame *frame)
+{
+    const PaPlace *place = &frame->place;
+    const PaSpan *span = place->span;
+    frame->slot = frame->served = -1;
+    if (!span)
+        return;
+    frame->slot = span->record == PA_NO_RECORD ? find_used(thread, place, 0, place->function->whole)
+                                               : find_used(thread, place, span->record, span->twin ? 3 : 1);
+    frame->served = find_used(thread, place, span->first_served, span->serves);
+}
 
 /* Reads frames until one reaches up to the address `until`. */
 static void read_path(const PaThreadState *thread, PaCursor *cursor, uint64_t until, Path *path)
@@ -27,12 +50,8 @@ static void read_path(const PaThreadState *thread, PaCursor *cursor, uint64_t un
     for (bool more = true; more && path->count < MAX_FRAMES;) {
         Frame *frame = &path->frames[path->count++];
         uintptr_t address = pa_unwind_address(cursor);
-        pa_functions_locate(address, &frame->place);
-        frame->slot =
-            frame->place.record < 0 ? -1 : (int32_t)frame->place.function->slot + frame->place.record;
-        /* After a fork, parts of the callers may have no record yet. */
-        if (frame->slot >= 0 && !thread->records[frame->slot].map)
-            frame->slot = -1;
+        pa_functions_locate(address, cursor->interrupted, &frame->place);
+        find_parts(thread, frame);
         frame->low = cursor->registers[PA_DWARF_RSP];
         more = pa_unwind_step(cursor);
         frame->high = cursor->registers[PA_DWARF_RSP];
@@ -140,14 +159,17 @@ PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
     drop_replaced(thread, &path);
     adopt_one(thread, &path);
 
-    const Frame *innermost = NULL;
+    Frame *innermost = NULL;
     int top = find_frame(&path, pa_stack_top(thread, false));
     for (int at = top < path.count ? top : top - 1; at >= 0; at--) {
-        if (path.frames[at].slot >= 0) {
+        if (path.frames[at].slot >= 0)
+            pa_timing_look_again(thread, path.frames[at].slot);
+        if (path.frames[at].slot >= 0 || path.frames[at].served >= 0)
             innermost = &path.frames[at];
-            pa_timing_look_again(thread, innermost->slot);
-        }
     }
+    /* Further out, set-up code is no context: the parts that it calls would count in a part's total. */
+    if (innermost && innermost->served >= 0)
+        innermost->slot = innermost->served;
     uint32_t holder = thread->header->top, node = descend(thread, &path, 0);
     if (node == PA_ROOT) {
         uintptr_t address = path.frames[0].function;
@@ -156,7 +178,7 @@ PaCell *pa_path_sample(PaThreadState *thread, PaCursor *cursor)
     }
     uint64_t place = (uint64_t)UINT32_MAX << 32;
     if (innermost)
-        place = (uint64_t)innermost->place.instruction << 32 | innermost->place.offset;
+        place = (uint64_t)innermost->place.span->instruction << 32 | innermost->place.offset;
     return node ? pa_cells_get(thread, PA_CELL_SAMPLE, holder, node, place) : NULL;
 }
 

@@ -31,8 +31,10 @@ void entry_add_function_part(PaMap *map, const CodeFunction *function, Regions *
         part->parent++;
         part->twin += part->twin >= 0;
     }
-    for (guint i = 0; i < function->insns->len; i++)
+    for (guint i = 0; i < function->insns->len; i++) {
         regions->insns[i].region += regions->insns[i].region >= 0;
+        regions->insns[i].serves.first++;
+    }
     Region whole = {.part = {.parent = -1,
                              .loop = -1,
                              .kind = PA_PART_FUNCTION,
@@ -62,7 +64,7 @@ static GArray *list_instructions(const CodeFunction *function, const Regions *re
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
         const RegionInsn *origin = &regions->insns[i];
-        if (origin->region < 0)
+        if (!origin_lists(origin))
             continue;
         PaInstruction entry = {.part = (gint)first_part + origin->region,
                                .loop = origin->loop,
@@ -73,6 +75,11 @@ static GArray *list_instructions(const CodeFunction *function, const Regions *re
                                .mnemonic = insn->is.mnemonic,
                                .operands = insn->is.operands,
                                .text = text_of(function, insn)};
+        if (origin->serves.members) {
+            entry.part = (gint)first_part + origin->serves.first;
+            entry.loop = PA_AT(regions->regions, Region, origin->serves.first)->part.loop;
+            entry.flags = insn->is.flags | PA_INSN_SETUP;
+        }
         g_array_append_val(listed, entry);
     }
     return listed;

@@ -21,7 +21,7 @@ enum { MAX_EVENTS = 64 };
 /* Where a part's time came from and went. The arrays go by PaMethod. */
 typedef struct {
     guint64 measured_trips;
-    double samples;
+    double samples, setup_samples;
     guint64 drawn_ns[PA_METHOD_MODELLED + 1]; /* by its untimed entries */
     guint64 moved_ns[PA_METHOD_MODELLED + 1]; /* into and out of its self time */
     gint share;                               /* its latest element of PaAccount.shares, or -1 */
@@ -140,7 +140,9 @@ static void add_samples(Books *books, const AccountThread *view)
     for (guint i = 0; i < view->hits->len; i++) {
         const AccountHit *hit = PA_AT(view->hits, AccountHit, i);
         const AccountOwners *owners = PA_AT(books->tree.owners, AccountOwners, hit->context);
-        if (owners->loop >= 0)
+        if (hit->setup)
+            books->ledgers[hit->part].setup_samples += hit->share * (double)hit->sample->samples;
+        else if (owners->loop >= 0)
             books->ledgers[owners->loop].samples += hit->share * (double)hit->sample->samples;
         if (owners->function >= 0)
             books->ledgers[owners->function].samples += hit->share * (double)hit->sample->samples;
@@ -149,15 +151,11 @@ static void add_samples(Books *books, const AccountThread *view)
     }
 }
 
-static void add_self(Books *books, gint context, guint64 ns)
+/* For the run, the function, and the totals from a context up. */
+static void add_around(Books *books, gint context, guint64 ns)
 {
     const AccountOwners *owners = PA_AT(books->tree.owners, AccountOwners, context);
-    PA_AT(books->account->contexts, PaContext, context)->self_ns += ns;
     books->account->run_ns += ns;
-    if (owners->loop >= 0)
-        share_of(books, owners->loop)->self_ns += ns;
-    else
-        books->account->outside_ns += ns;
     if (owners->function >= 0)
         share_of(books, owners->function)->self_ns += ns;
     for (gint at = context; at >= 0 && !*PA_AT(books->totals, guint64, at);
@@ -166,6 +164,17 @@ static void add_self(Books *books, gint context, guint64 ns)
         g_array_append_val(books->touched, at);
     }
     *PA_AT(books->totals, guint64, context) += ns;
+}
+
+static void add_self(Books *books, gint context, guint64 ns)
+{
+    gint loop = PA_AT(books->tree.owners, AccountOwners, context)->loop;
+    PA_AT(books->account->contexts, PaContext, context)->self_ns += ns;
+    if (loop >= 0)
+        share_of(books, loop)->self_ns += ns;
+    else
+        books->account->outside_ns += ns;
+    add_around(books, context, ns);
 }
 
 static gint compare_descending(gconstpointer a, gconstpointer b)
@@ -198,17 +207,41 @@ static void note_move(Books *books, gint from, gint to, const AccountPortion *po
         books->ledgers[to].moved_ns[portion->method] += portion->ns;
 }
 
+/* `loop` is the part whose self time gets the portion, or -1. */
+static void note_moves(Books *books, const AccountThread *view, const AccountPortion *portion, gint loop)
+{
+    const AccountOwners *from =
+        PA_AT(books->tree.owners, AccountOwners, view->nodes[portion->holder].context);
+    note_move(books, from->loop, loop, portion);
+    note_move(books, from->function, PA_AT(books->tree.owners, AccountOwners, portion->context)->function,
+              portion);
+}
+
 static void note_methods(Books *books, const AccountThread *view, const AccountPortion *portion)
 {
     gint part = PA_AT(books->account->contexts, PaContext, portion->context)->part;
     if (portion->method == PA_METHOD_TIMED || part < 0)
         return;
     books->ledgers[part].drawn_ns[portion->method] += portion->ns;
-    const AccountOwners *from =
-        PA_AT(books->tree.owners, AccountOwners, view->nodes[portion->holder].context);
-    const AccountOwners *to = PA_AT(books->tree.owners, AccountOwners, portion->context);
-    note_move(books, from->loop, to->loop, portion);
-    note_move(books, from->function, to->function, portion);
+    note_moves(books, view, portion, PA_AT(books->tree.owners, AccountOwners, portion->context)->loop);
+}
+
+/* What a part drew from a holder includes the time of its set-up, which is taken out here. */
+static void take_setup(Books *books, const AccountThread *view, AccountPortion *portion, double cycle_ns)
+{
+    PaContext *context = PA_AT(books->account->contexts, PaContext, portion->context);
+    if (portion->method == PA_METHOD_TIMED || context->part < 0 || !books->tree.parts[context->part].has_loop)
+        return;
+    AccountPortion setup = *portion;
+    double ns = (double)portion->ns * account_rates_setup(&books->rates[context->part], cycle_ns);
+    setup.ns = ns < (double)portion->ns ? (guint64)ns : portion->ns;
+    if (!setup.ns)
+        return;
+    portion->ns -= setup.ns;
+    context->setup_ns += setup.ns;
+    share_of(books, context->part)->setup_ns += setup.ns;
+    add_around(books, context->parent, setup.ns);
+    note_moves(books, view, &setup, -1);
 }
 
 static void add_times(Books *books, const AccountThread *view, double cycle_ns)
@@ -218,7 +251,8 @@ static void add_times(Books *books, const AccountThread *view, double cycle_ns)
     account_split(view, &books->tree, books->rates, cycle_ns, books->portions);
     guint64 in_no_part = 0;
     for (guint i = 0; i < books->portions->len; i++) {
-        const AccountPortion *portion = PA_AT(books->portions, AccountPortion, i);
+        AccountPortion *portion = PA_AT(books->portions, AccountPortion, i);
+        take_setup(books, view, portion, cycle_ns);
         if (portion->ns)
             add_self(books, portion->context, portion->ns);
         in_no_part += portion->context == 0 ? portion->ns : 0;
@@ -284,7 +318,7 @@ static gboolean is_slight(const guint64 *estimated_ns, guint64 ns)
 
 static void choose_methods(PaPartAccount *part, const Ledger *ledger)
 {
-    if (!part->entries && !part->trips && !part->total_ns)
+    if (!part->entries && !part->trips && !part->total_ns && !part->setup_ns)
         return;
     gboolean covered = part->trips ? (double)ledger->measured_trips >= NEARLY_ALL * (double)part->trips
                                    : (double)part->measured_entries >= NEARLY_ALL * (double)part->entries;
@@ -305,18 +339,21 @@ static void finish_parts(const Books *books)
         part->trips += share->trips;
         part->self_ns += share->self_ns;
         part->total_ns += share->total_ns;
+        part->setup_ns += share->setup_ns;
     }
     for (gint i = 0; i < (gint)books->tree.part_count; i++) {
         const AccountPart *from = &books->tree.parts[i];
         PaPartAccount *part = part_at(books, i);
         part->samples = (guint64)MIN(round(books->ledgers[i].samples), 1e18);
+        part->setup_samples = (guint64)MIN(round(books->ledgers[i].setup_samples), 1e18);
+        part->setup_method = account_rates_method(&books->rates[i]);
         if (books->tree.parts[from->first].function == from->function)
             part->instruction_samples = part_at(books, from->first)->instruction_samples;
         choose_methods(part, &books->ledgers[i]);
     }
 }
 
-static void open_books(Books *books, const GPtrArray *maps, const double *cycles)
+static void open_books(Books *books, const GPtrArray *maps, const PaCost *costs)
 {
     PaAccount *account = g_new0(PaAccount, 1);
     *books = (Books){.account = account};
@@ -331,7 +368,7 @@ static void open_books(Books *books, const GPtrArray *maps, const double *cycles
     books->rates = g_new0(AccountRate, books->tree.part_count);
     books->ledgers = g_new0(Ledger, books->tree.part_count);
     for (guint i = 0; i < books->tree.part_count; i++) {
-        books->rates[i].cycles = cycles[i] > 0 ? cycles[i] : 1;
+        books->rates[i].cost = (PaCost){costs[i].trip > 0 ? costs[i].trip : 1, costs[i].setup};
         books->ledgers[i].share = -1;
     }
     books->event_indexes = g_hash_table_new(NULL, NULL);
@@ -351,10 +388,10 @@ static void close_books(Books *books)
     g_array_unref(books->touched);
 }
 
-PaAccount *account_new(const GPtrArray *maps, const PaRuns *runs, const double *cycles)
+PaAccount *account_new(const GPtrArray *maps, const PaRuns *runs, const PaCost *costs)
 {
     Books books;
-    open_books(&books, maps, cycles);
+    open_books(&books, maps, costs);
     for (guint i = 0; i < runs->processes->len; i++)
         list_events(&books, PA_AT(runs->processes, PaProcess, i));
     each_thread(&books, runs, pool_thread);

@@ -3,7 +3,7 @@
  * Parts go by one number: those of the first map, then those of the second, and so on. Times are whole
  * nanoseconds, so the sums are exact:
  *
- *     run_ns = outside_ns + the self_ns of all parts but functions = the self_ns of all contexts
+ *     run_ns = outside_ns + self_ns + setup_ns of all parts but functions = that of all contexts
  *
  * Only the kept maps need be given: the time of any other map's parts goes to the code around them. */
 #ifndef PA_ANALYSIS_ACCOUNT_H
@@ -22,8 +22,10 @@ typedef struct {
     guint64 samples;                 /* that fell in its self time */
     guint64 self_ns, total_ns;       /* the total counts recursion once */
     guint self_method, total_method; /* PaMethod */
-    guint64 *instruction_samples;    /* NULL, or one for each of its function's instructions; twins and the
-                                        other parts of the function share the array */
+    guint64 setup_ns, setup_samples; /* of the set-up code that serves it; in none of the figures above */
+    guint setup_method;
+    guint64 *instruction_samples; /* NULL, or one for each of its function's instructions; twins and the
+                                     other parts of the function share the array */
     guint64
         *events; /* NULL, or one for each PaAccount.events: over the measured entries, all inside included */
     guint64 events_known; /* bit i: events[i] was read */
@@ -35,13 +37,14 @@ typedef struct {
     gint part;
     guint64 self_ns; /* in no child, be that a loop or a function */
     guint64 total_ns;
+    guint64 setup_ns; /* counts in the parent's total, and not in its own */
 } PaContext;
 
 /* One part in one thread. */
 typedef struct {
     guint process, thread; /* indexes in PaRuns.processes and PaProcess.threads */
     guint part;
-    guint64 entries, trips, self_ns, total_ns;
+    guint64 entries, trips, self_ns, total_ns, setup_ns;
 } PaThreadShare;
 
 /* Time outside all loops. With no library, `function` is a probed one or a phrase such as "(the profiler)".
@@ -73,9 +76,14 @@ typedef struct {
     GPtrArray *blocks; /* owns the arrays that the parts point to */
 } PaAccount;
 
-/* `maps` holds PaMap. `cycles` gives, for each part by number, the table's cost of one trip through its own
- * instructions, without those of the parts inside it. Indexes in `runs` that are out of range are ignored. */
-PaAccount *account_new(const GPtrArray *maps, const PaRuns *runs, const double *cycles);
+/* A part's cycles by the instruction time table. */
+typedef struct {
+    double trip;  /* through its own instructions, without those of the parts inside it */
+    double setup; /* for each entry */
+} PaCost;
+
+/* `maps` holds PaMap, and `costs` go by part number. Indexes in `runs` that are out of range are ignored. */
+PaAccount *account_new(const GPtrArray *maps, const PaRuns *runs, const PaCost *costs);
 void account_free(PaAccount *account);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PaAccount, account_free)
 

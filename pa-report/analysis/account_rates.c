@@ -23,6 +23,8 @@ void account_rates_add(AccountRate *rates, const AccountThread *view)
             continue;
         AccountRate *rate = &rates[view->parts[i]];
         rate->sampled_work += sampled ? (double)account_thread_untimed_work(count) : 0;
+        rate->untimed_work += (double)account_thread_untimed_work(count);
+        rate->untimed_entries += (double)(count->entries - MIN(count->entries, count->measured_entries));
         rate->timed_work += (double)account_thread_timed_work(count);
         rate->timed_entries += (double)count->measured_entries;
     }
@@ -37,6 +39,7 @@ void account_rates_add(AccountRate *rates, const AccountThread *view)
             continue;
         rates[hit->part].samples += hit->share * (double)hit->sample->samples;
         rates[hit->part].sampled_ns += hit->share * (double)hit->sample->ns;
+        rates[hit->part].setup_ns += hit->setup ? hit->share * (double)hit->sample->ns : 0;
     }
 }
 
@@ -45,13 +48,28 @@ PaMethod account_rates_method(const AccountRate *rate)
     return rate->samples >= ACCOUNT_ENOUGH_SAMPLES ? PA_METHOD_SAMPLED : PA_METHOD_MODELLED;
 }
 
+static double modelled_setup_ns(const AccountRate *rate, double cycle_ns)
+{
+    return rate->cost.setup * cycle_ns * rate->untimed_entries / MAX(rate->untimed_work, 1);
+}
+
 double account_rates_ns(const AccountRate *rate, double cycle_ns)
 {
     if (account_rates_method(rate) == PA_METHOD_SAMPLED)
         return rate->sampled_ns / MAX(rate->sampled_work, 1);
+    double ns = rate->cost.trip * cycle_ns;
     /* The part's own timed entries know of cache misses and library calls, which a table does not. */
     if (!rate->holds_others && rate->timed_entries > 0 &&
         rate->timed_ns >= MIN_TIMED_NS * rate->timed_entries)
-        return (rate->timed_ns - TIMING_NS * rate->timed_entries) / rate->timed_work;
-    return rate->cycles * cycle_ns;
+        ns = (rate->timed_ns - TIMING_NS * rate->timed_entries) / rate->timed_work;
+    return ns + modelled_setup_ns(rate, cycle_ns);
+}
+
+double account_rates_setup(const AccountRate *rate, double cycle_ns)
+{
+    if (rate->untimed_work == 0)
+        return 1;
+    if (account_rates_method(rate) == PA_METHOD_SAMPLED)
+        return rate->setup_ns / MAX(rate->sampled_ns, 1);
+    return modelled_setup_ns(rate, cycle_ns) / account_rates_ns(rate, cycle_ns);
 }

@@ -182,7 +182,7 @@ static double own_expected_ns(const Split *split, const AccountNode *node)
     if (node->count < 0 || node->ns == 0)
         return 0;
     double work = (double)account_thread_timed_work(PA_AT(split->view->thread->counts, PaCount, node->count));
-    return work * split->rates[node->part].cycles * split->cycle_ns * (double)node->ns /
+    return work * split->rates[node->part].cost.trip * split->cycle_ns * (double)node->ns /
            split->timed_ns[node->count];
 }
 

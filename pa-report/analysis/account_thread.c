@@ -71,6 +71,19 @@ static void share_with_twin(AccountThread *view, AccountTree *tree, AccountHit *
     g_array_append_val(view->hits, other);
 }
 
+/* The set-up of a loop that was never entered is sampled as code of the part around it. */
+static gboolean sets_up(const AccountTree *tree, gint number, gint index)
+{
+    const AccountPart *part = &tree->parts[number];
+    const GArray *instructions = part->function ? part->function->instructions : NULL;
+    if (!instructions || index < 0 || (guint)index >= instructions->len)
+        return FALSE;
+    const PaInstruction *instruction = PA_AT(instructions, PaInstruction, index);
+    gint served = part->first + instruction->part - (gint)part->function->first_part;
+    return (instruction->flags & PA_INSN_SETUP) && part->has_loop && served <= number &&
+           tree->parts[served].parent == part->parent;
+}
+
 static void add_hit(AccountThread *view, AccountTree *tree, const PaSample *sample)
 {
     gint holder = account_thread_node(view, sample->holder), index = account_thread_node(view, sample->node);
@@ -81,7 +94,14 @@ static void add_hit(AccountThread *view, AccountTree *tree, const PaSample *samp
         index == holder || index == 0 || (top->part >= 0 && tree->parts[node->part].twin == top->part);
     if (own)
         node = top;
-    AccountHit hit = {sample, holder, node->count, node->part, node->context, own, 1};
+    AccountHit hit = {sample,
+                      holder,
+                      node->count,
+                      node->part,
+                      node->context,
+                      own,
+                      !own && sets_up(tree, node->part, sample->instruction),
+                      1};
     if (!own)
         share_with_twin(view, tree, &hit);
     if (hit.share > 0)

@@ -19,7 +19,8 @@ typedef struct {
     const PaSample *sample;
     gint holder; /* a node */
     gint count, part, context;
-    gboolean own; /* in the holder's own code */
+    gboolean own;   /* in the holder's own code */
+    gboolean setup; /* in set-up code that serves the part */
     double share;
 } AccountHit;
 

@@ -15,6 +15,7 @@ static void describe_parts(AccountPart *parts, const PaMap *map, gint base)
         part->twin = from->twin < 0 || from->twin == (gint)i ? -1 : base + from->twin;
         part->is_function = from->kind == PA_PART_FUNCTION;
         part->is_scope = part->is_function && part->function && g_strcmp0(part->function->symbol, "") == 0;
+        part->has_loop = from->loop >= 0;
         part->calls = part->is_function || from->kind == PA_PART_CALL;
         part->parent = from->parent < 0 || from->parent >= (gint)i ? -1 : base + from->parent;
         if (part->parent >= 0 && !PA_AT(map->parts, PaPart, from->parent)->probed)
@@ -30,8 +31,11 @@ static void find_calls(AccountPart *parts, const PaMap *map, gint base)
         const GArray *instructions = PA_AT(map->functions, PaFunction, i)->instructions;
         for (guint j = 0; instructions && j < instructions->len; j++) {
             const PaInstruction *instruction = PA_AT(instructions, PaInstruction, j);
-            if (instruction->flags & PA_INSN_CALL && instruction->part >= 0)
-                parts[base + instruction->part].calls = TRUE;
+            gint holder = instruction->part;
+            if (holder >= 0 && (instruction->flags & PA_INSN_SETUP))
+                holder = PA_AT(map->parts, PaPart, holder)->parent;
+            if (holder >= 0 && (instruction->flags & PA_INSN_CALL))
+                parts[base + holder].calls = TRUE;
         }
     }
     for (guint i = map->parts->len; i > 0; i--) {
@@ -60,7 +64,7 @@ void account_tree_init(AccountTree *tree, PaAccount *account, const GPtrArray *m
         describe_parts(tree->parts, maps->pdata[i], (gint)account->first_part[i]);
         find_calls(tree->parts, maps->pdata[i], (gint)account->first_part[i]);
     }
-    PaContext root = {-1, -1, 0, 0};
+    PaContext root = {.parent = -1, .part = -1};
     AccountOwners none = {-1, -1, -1, -1, FALSE};
     account->contexts = g_array_new(FALSE, FALSE, sizeof root);
     tree->owners = g_array_new(FALSE, FALSE, sizeof none);
@@ -106,7 +110,7 @@ static gint add_context(AccountTree *tree, gint parent, gint part)
     owners.outermost = TRUE;
     for (gint at = parent; at > 0 && owners.outermost; at = PA_AT(contexts, PaContext, at)->parent)
         owners.outermost = PA_AT(contexts, PaContext, at)->part != part;
-    PaContext context = {parent, part, 0, 0};
+    PaContext context = {.parent = parent, .part = part};
     g_array_append_val(contexts, context);
     g_array_append_val(tree->owners, owners);
     g_hash_table_insert(tree->children, key_of(parent, part), GINT_TO_POINTER(contexts->len - 1));

@@ -11,6 +11,7 @@ typedef struct {
     gint parent; /* the nearest part around it that has probes */
     gint twin;
     gboolean is_function, is_scope; /* a named scope is both */
+    gboolean has_loop;              /* so it may have set-up code */
     gboolean calls;                 /* code outside it may run during an entry */
 } AccountPart;
 

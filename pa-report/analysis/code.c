@@ -89,6 +89,7 @@ void code_split(const ModelLoop *loop, double seconds[CODE_KINDS])
         if (part->time.self > 0)
             seconds[code_kind(part)] += part->time.self * code_share(part, loop).ratio;
     }
+    seconds[CODE_SETUP] += fmax(loop->setup.self, 0);
 }
 
 static double work_of(const ModelPart *part)

@@ -5,7 +5,15 @@
 
 #include "model/model.h"
 
-typedef enum { CODE_VECTOR, CODE_REMAINDER, CODE_FALLBACK, CODE_SCALAR, CODE_LIBRARY, CODE_KINDS } CodeKind;
+typedef enum {
+    CODE_VECTOR,
+    CODE_REMAINDER,
+    CODE_FALLBACK,
+    CODE_SCALAR,
+    CODE_LIBRARY,
+    CODE_SETUP,
+    CODE_KINDS
+} CodeKind;
 
 /* A peel counts as remainder. All code of a loop with no vector body is scalar, whatever its role. */
 CodeKind code_kind(const ModelPart *part);

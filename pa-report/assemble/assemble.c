@@ -31,8 +31,8 @@ static void make_account(Passes *passes)
     g_autoptr(GPtrArray) maps = g_ptr_array_new();
     for (guint u = 0; u < passes->unit_count; u++)
         g_ptr_array_add(maps, (gpointer)passes->units[u].map);
-    g_autofree double *cycles = instructions_cost_trips(passes);
-    passes->account = account_new(maps, &passes->runs, cycles);
+    g_autofree PaCost *costs = instructions_cost_parts(passes);
+    passes->account = account_new(maps, &passes->runs, costs);
     for (guint e = 0; e < passes->account->events->len; e++) {
         const PaEvent *event = PA_AT(passes->account->events, PaEvent, e);
         ModelEvent shown = {model_text(passes->model, event->name),

@@ -116,7 +116,7 @@ static gboolean ran(const ModelLoop *loop)
     return loop && loop->state == MODEL_LOOP_RAN;
 }
 
-static Spot add_part(Tree *tree, const Spot *around, const ModelPart *part, double seconds)
+static Spot add_part(Tree *tree, const Spot *around, const ModelPart *part, const PaContext *context)
 {
     Spot spot = {around->node, around->node, part};
     if (ran(part->loop) && part->parent && around->part)
@@ -126,8 +126,9 @@ static Spot add_part(Tree *tree, const Spot *around, const ModelPart *part, doub
     for (guint s = 0; s < part->shares->len; s++) {
         const ModelShare *share = PA_AT(part->shares, ModelShare, s);
         ModelContext *node = s > 0 && ran(share->loop) ? place_inside(tree, &spot, share->loop) : spot.node;
-        node->self += seconds * share->ratio;
+        node->self += SECONDS(context->self_ns) * share->ratio;
     }
+    spot.node->self += SECONDS(context->setup_ns);
     return spot;
 }
 
@@ -145,7 +146,7 @@ static void grow(Tree *tree)
         const ModelPart *part = context->part < 0 ? NULL : passes->part_of[context->part];
         ModelFunction *function = context->part < 0 ? NULL : passes->function_of[context->part];
         if (part) {
-            spots[c] = add_part(tree, around, part, SECONDS(context->self_ns));
+            spots[c] = add_part(tree, around, part, context);
         } else if (function) {
             ModelContext *node = around->node->function == function
                                      ? around->node
@@ -153,7 +154,7 @@ static void grow(Tree *tree)
             node->self += SECONDS(context->self_ns);
             spots[c] = (Spot){node, node, NULL};
         } else {
-            root->self += SECONDS(context->self_ns);
+            root->self += SECONDS(context->self_ns + context->setup_ns);
             spots[c] = (Spot){around->node, around->node, NULL};
         }
     }

@@ -43,25 +43,29 @@ static double *guess_skipped(const PaMap *map, const GArray *instructions)
     return skipped;
 }
 
-double *instructions_cost_trips(Passes *passes)
+PaCost *instructions_cost_parts(Passes *passes)
 {
-    double *cycles = g_new0(double, passes->number_count);
+    PaCost *costs = g_new0(PaCost, passes->number_count);
     for (const Unit *unit = passes->units; unit < passes->units + passes->unit_count; unit++) {
-        double *own = cycles + unit->first_part;
+        PaCost *own = costs + unit->first_part;
         for (guint f = 0; f < unit->map->functions->len; f++) {
             const GArray *instructions = PA_AT(unit->map->functions, PaFunction, f)->instructions;
             g_autofree double *skipped = guess_skipped(unit->map, instructions);
             for (guint i = 0; i < instructions->len; i++) {
                 const PaInstruction *instruction = PA_AT(instructions, PaInstruction, i);
-                own[instruction->part] += cost_of(passes, instruction) * (skipped ? 1 - skipped[i] : 1);
+                PaCost *cost = &own[instruction->part];
+                *(instruction->flags & PA_INSN_SETUP ? &cost->setup : &cost->trip) +=
+                    cost_of(passes, instruction) * (skipped ? 1 - skipped[i] : 1);
             }
         }
         for (gint p = 0; p < (gint)unit->map->parts->len; p++) {
             const PaPart *part = PA_AT(unit->map->parts, PaPart, p);
-            own[p] = part->twin == p - 1 && p > 0 ? own[p - 1] : own[p] / MAX(part->copies, 1);
+            own[p].trip /= MAX(part->copies, 1);
+            if (part->twin == p - 1 && p > 0)
+                own[p] = own[p - 1];
         }
     }
-    return cycles;
+    return costs;
 }
 
 static void list_instructions(Passes *passes, const Code *code)
@@ -69,8 +73,10 @@ static void list_instructions(Passes *passes, const Code *code)
     const GArray *instructions = code->function->instructions;
     g_autofree double *skipped = guess_skipped(code->unit->map, instructions);
     g_autofree guint *counts = g_new0(guint, code->function->part_count);
-    for (guint i = 0; i < instructions->len; i++)
-        counts[PA_AT(instructions, PaInstruction, i)->part - code->function->first_part]++;
+    for (guint i = 0; i < instructions->len; i++) {
+        const PaInstruction *from = PA_AT(instructions, PaInstruction, i);
+        counts[from->part - code->function->first_part] += !(from->flags & PA_INSN_SETUP);
+    }
     for (guint p = 0; p < code->function->part_count; p++) { /* an array that grows would waste a third */
         if (code->parts[p] && counts[p]) {
             g_array_unref(code->parts[p]->instructions);
@@ -81,7 +87,7 @@ static void list_instructions(Passes *passes, const Code *code)
     for (guint i = 0; i < instructions->len; i++) {
         const PaInstruction *from = PA_AT(instructions, PaInstruction, i);
         ModelPart *part = code->parts[from->part - code->function->first_part];
-        if (!part)
+        if (!part || (from->flags & PA_INSN_SETUP))
             continue;
         ModelInstruction instruction = {.mnemonic = model_kept_text(passes->model, from->mnemonic),
                                         .operands = model_kept_text(passes->model, from->operands),
@@ -97,25 +103,6 @@ static void list_instructions(Passes *passes, const Code *code)
             add_count(&instruction.samples, code->samples[i]);
         g_array_append_val(part->instructions, instruction);
     }
-}
-
-/* The processor finishes the slow instruction before it takes the interrupt, so a sample stands at the next
- * one. That of a call stays, since it fell while the call was under way. */
-static void move_samples_back(ModelPart *part)
-{
-    ModelInstruction *first = (ModelInstruction *)part->instructions->data;
-    guint count = part->instructions->len;
-    if (count < 2 || first->samples == MODEL_NO_COUNT)
-        return;
-    gint64 around = part->kind == PA_PART_LOOP && !(first->flags & PA_INSN_CALL) ? first->samples : 0;
-    first->samples -= around;
-    for (guint i = 1; i < count; i++) {
-        if (first[i].flags & PA_INSN_CALL)
-            continue;
-        add_count(&first[i - 1].samples, first[i].samples);
-        first[i].samples = 0;
-    }
-    add_count(&first[count - 1].samples, around);
 }
 
 /* Twins are one piece of code. Its samples are parted as their own sample counts are. */
@@ -229,8 +216,6 @@ void pass_instructions(Passes *passes)
         for (gint p = 0; p < (gint)code->function->part_count; p++) {
             if (p > 0 && code_part(code, p)->twin == first + p - 1 && code->parts[p - 1] && code->parts[p])
                 copy_to_twin(code->parts[p - 1], code->parts[p]);
-            else if (code->parts[p])
-                move_samples_back(code->parts[p]);
         }
         for (guint p = 0; p < code->function->part_count; p++)
             if (code->parts[p])

@@ -32,8 +32,8 @@ static void add_stale(const Passes *passes)
         for (guint p = 0; unit->usage->stale && p < unit->map->parts->len; p++) {
             const PaPartAccount *account = PA_AT(passes->account->parts, PaPartAccount, unit->first_part + p);
             if (PA_AT(unit->map->parts, PaPart, p)->kind != PA_PART_FUNCTION) {
-                ns += account->self_ns;
-                add_count(&samples, account->samples);
+                ns += account->self_ns + account->setup_ns;
+                add_count(&samples, account->samples + account->setup_samples);
             }
         }
     }

@@ -78,8 +78,8 @@ void pass_trace(Passes *passes);
 void pass_ranges(Passes *passes);
 void pass_outside(Passes *passes);
 
-/* For account_new: the table's cost of one trip of each part, by number. The caller frees it. */
-double *instructions_cost_trips(Passes *passes);
+/* For account_new: each part's cost by the table. The caller frees them. */
+PaCost *instructions_cost_parts(Passes *passes);
 
 /* The parts of a code, as indexes from its first, in the order in which reports list them: as they run, but a
  * vector body before its own peel, remainder and fallback. The caller frees it. */

@@ -56,13 +56,14 @@ static void add_slices(const Passes *passes, const guint *first_thread)
     for (guint i = 0; i < passes->account->shares->len; i++) {
         const PaThreadShare *from = PA_AT(passes->account->shares, PaThreadShare, i);
         const ModelPart *part = passes->part_of[from->part];
-        for (guint s = 0; part && (from->entries || from->self_ns) && s < part->shares->len; s++) {
+        for (guint s = 0; part && (from->entries || from->self_ns || from->setup_ns) && s < part->shares->len;
+             s++) {
             const ModelShare *share = PA_AT(part->shares, ModelShare, s);
             if (!share->loop || share->loop->state != MODEL_LOOP_RAN)
                 continue;
             GArray *slices = share->loop->by_thread;
             ModelSlice slice = {first_thread[from->process] + from->thread,
-                                SECONDS(from->self_ns) * share->ratio};
+                                SECONDS(from->self_ns) * share->ratio + (s ? 0 : SECONDS(from->setup_ns))};
             PA_AT(passes->model->threads, ModelThread, slice.index)->in_loops += slice.self;
             if (slices->len && PA_AT(slices, ModelSlice, slices->len - 1)->index == slice.index)
                 PA_AT(slices, ModelSlice, slices->len - 1)->self += slice.self;

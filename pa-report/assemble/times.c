@@ -1,8 +1,6 @@
 /* Gives the account's figures to the parts, and the parts' self times to the source loops. */
 #include "assemble/passes.h"
 
-#include <string.h>
-
 ModelMethod tally_method_of(PaMethod method)
 {
     static const ModelMethod methods[] = {[PA_METHOD_NONE] = MODEL_UNMEASURED,
@@ -72,6 +70,7 @@ void pass_part_times(Passes *passes)
         add_count(&model->samples, passes->account->samples);
     g_autofree Tally *selves = g_new0(Tally, model->parts->len);
     g_autofree Tally *totals = g_new0(Tally, model->parts->len);
+    g_autofree Tally *setups = g_new0(Tally, model->parts->len);
     g_autofree gint *groups = g_new(gint, passes->number_count);
     for (guint n = 0; n < passes->number_count; n++) {
         ModelPart *part = passes->part_of[n];
@@ -83,11 +82,15 @@ void pass_part_times(Passes *passes)
         tally_add(&selves[groups[n]], SECONDS(account->self_ns), tally_method_of(account->self_method),
                   (double)account->samples);
         tally_add(&totals[groups[n]], SECONDS(account->total_ns), tally_method_of(account->total_method), 0);
+        if (account->setup_ns)
+            tally_add(&setups[groups[n]], SECONDS(account->setup_ns), tally_method_of(account->setup_method),
+                      (double)account->setup_samples);
     }
     g_autofree guint64 *total_ns = account_group_totals(passes->account, groups, model->parts->len);
     for (guint p = 0; p < model->parts->len; p++) {
         ModelPart *part = model->parts->pdata[p];
         tally_store(&selves[p], model, &part->time);
+        tally_store(&setups[p], model, &part->setup);
         part->time.total = isnan(part->time.self) ? NAN : MAX(SECONDS(total_ns[p]), part->time.self);
         source_of(passes, part)->total_method = tally_method(&totals[p]);
     }
@@ -106,13 +109,6 @@ static ModelMethod share_method(const ModelPart *part, const ModelShare *share)
                : MIN(part->time.method, cut);
 }
 
-static void mark_ran(ModelLoop *loop)
-{
-    loop->state = MODEL_LOOP_RAN;
-    memset(loop->role_self, 0, sizeof loop->role_self);
-    loop->vector_self = 0;
-}
-
 /* A loop that was unrolled away may leave nothing but the loops inside it. It ran if they did, and has no
  * time of its own. With ranges it could have more code, without probes. */
 static void wake_parents(const Passes *passes, Tally *tallies)
@@ -126,7 +122,7 @@ static void wake_parents(const Passes *passes, Tally *tallies)
              loop->state == MODEL_LOOP_RAN && above && above->state != MODEL_LOOP_RAN &&
              (above->flags & PA_LOOP_UNROLLED_AWAY);
              above = above->parent) {
-            mark_ran(above);
+            above->state = MODEL_LOOP_RAN;
             tally_add(&tallies[above->id - 1], 0, MODEL_MODELLED, 0);
         }
     }
@@ -134,13 +130,22 @@ static void wake_parents(const Passes *passes, Tally *tallies)
 
 static void give_share(Tally *tally, const ModelPart *part, const ModelShare *share)
 {
-    ModelLoop *loop = share->loop;
-    double seconds = part->time.self * share->ratio;
-    if (loop->state != MODEL_LOOP_RAN)
-        mark_ran(loop);
-    tally_add(tally, seconds, share_method(part, share), (double)part->time.samples * share->ratio);
-    loop->role_self[part->role] += seconds;
-    loop->vector_self += part->vector_bits ? seconds : 0;
+    share->loop->state = MODEL_LOOP_RAN;
+    tally_add(tally, part->time.self * share->ratio, share_method(part, share),
+              (double)part->time.samples * share->ratio);
+}
+
+static void give_setup(const Model *model, ModelLoop *loop, Tally *self)
+{
+    Tally setup = {0};
+    for (guint p = 0; p < loop->parts->len; p++) {
+        const ModelTime *time = &((const ModelPart *)loop->parts->pdata[p])->setup;
+        if (isnan(time->self))
+            continue;
+        tally_add(&setup, time->self, time->method, (double)time->samples);
+        tally_add(self, time->self, time->method, (double)time->samples);
+    }
+    tally_store(&setup, model, &loop->setup);
 }
 
 /* A part's events include those of the parts inside it, and cannot be parted among fused loops. */
@@ -183,6 +188,7 @@ void pass_loop_times(Passes *passes)
         ModelLoop *loop = model->loops->pdata[l];
         if (loop->state != MODEL_LOOP_RAN)
             continue;
+        give_setup(model, loop, &tallies[l]);
         tally_store(&tallies[l], model, &loop->time);
         loop->time.self = tallies[l].seconds;
         give_events(model, loop);

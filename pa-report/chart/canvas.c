@@ -6,9 +6,9 @@
 #include <math.h>
 
 /* The inks differ in lightness as well as hue, for readers who confuse red and green. */
-static const guint32 LIGHT[PEN_COUNT] = {0x4cc2a8, 0xf5c451, 0xf08a7a, 0x8db4ee, 0xc9b8ec,
+static const guint32 LIGHT[PEN_COUNT] = {0x4cc2a8, 0xf5c451, 0xf08a7a, 0x8db4ee, 0xc9b8ec, 0xc2ab8f,
                                          0xd9dee6, 0x1b2430, 0x5b6675, 0xe3e7ed, 0x10161f};
-static const guint32 DARK[PEN_COUNT] = {0x13806b, 0x96700f, 0xb5483a, 0x3566b0, 0x66519c,
+static const guint32 DARK[PEN_COUNT] = {0x13806b, 0x96700f, 0xb5483a, 0x3566b0, 0x66519c, 0x75604a,
                                         0x3b4554, 0xe4e9f0, 0x9aa6b6, 0x2b3442, 0xffffff};
 
 #ifdef PA_SANITIZED

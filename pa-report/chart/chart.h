@@ -7,8 +7,17 @@
 
 enum { CHART_WIDTH = 1100 };
 
-/* The first four stand for kinds of code wherever they appear. */
-typedef enum { INK_VECTOR, INK_REMAINDER, INK_FALLBACK, INK_SCALAR, INK_FUNCTION, INK_OTHER, INK_COUNT } Ink;
+/* All but the last stand for kinds of code wherever they appear. */
+typedef enum {
+    INK_VECTOR,
+    INK_REMAINDER,
+    INK_FALLBACK,
+    INK_SCALAR,
+    INK_FUNCTION,
+    INK_SETUP,
+    INK_OTHER,
+    INK_COUNT
+} Ink;
 
 typedef struct {
     double x, y, width, height;

@@ -209,10 +209,11 @@ static gint find_instruction(const Decoder *decoder, gint node, guint64 place)
         count < 0 ? NULL : PA_AT(decoder->details, Detail, count)->function->instructions;
     guint32 offset = (guint32)place;
     for (guint32 at = place >> 32; instructions && at < instructions->len; at++) {
-        guint length = PA_AT(instructions, PaInstruction, at)->length;
-        if (offset < length)
+        const PaInstruction *instruction = PA_AT(instructions, PaInstruction, at);
+        /* A jump ends its span, and probes may have made it longer. */
+        if (offset < instruction->length || (instruction->flags & PA_INSN_BRANCH))
             return (gint)at;
-        offset -= length;
+        offset -= instruction->length;
     }
     return -1;
 }

@@ -163,13 +163,10 @@ ModelLoop *model_add_loop(Model *model)
     loop->parts = g_ptr_array_new();
     loop->hosts = g_ptr_array_new();
     loop->remarks = g_ptr_array_new();
-    loop->time = no_time;
+    loop->time = loop->setup = no_time;
     loop->entries = loop->iterations = MODEL_NO_COUNT;
-    for (guint role = 0; role <= PA_ROLE_FALLBACK; role++) {
-        loop->role_self[role] = NAN;
+    for (guint role = 0; role <= PA_ROLE_FALLBACK; role++)
         loop->role_iterations[role] = MODEL_NO_COUNT;
-    }
-    loop->vector_self = NAN;
     loop->events = no_events(model);
     loop->by_test = g_array_new(FALSE, FALSE, sizeof(ModelSlice));
     loop->by_thread = g_array_new(FALSE, FALSE, sizeof(ModelSlice));
@@ -185,7 +182,7 @@ ModelPart *model_add_part(Model *model)
     part->id = model->parts->len + 1;
     part->label = part->function = part->symbol = part->callee = "";
     part->entries = part->trips = part->measured_entries = part->iterations = MODEL_NO_COUNT;
-    part->time = no_time;
+    part->time = part->setup = no_time;
     part->events = no_events(model);
     part->instructions = g_array_new(FALSE, FALSE, sizeof(ModelInstruction));
     part->cycles = NAN;

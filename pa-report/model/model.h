@@ -108,9 +108,8 @@ struct ModelLoop {
     ModelTime time;          /* not measured unless it ran */
     gint64 entries;          /* how often the source loop was begun, where that is certain */
     gint64 iterations;
-    double role_self[PA_ROLE_FALLBACK + 1];       /* `time.self` by the PaRole of the parts */
-    gint64 role_iterations[PA_ROLE_FALLBACK + 1]; /* `iterations` likewise */
-    double vector_self;                           /* the part of `time.self` in vector code */
+    ModelTime setup; /* what of `time.self` is in guards and set-up code, and so in no part */
+    gint64 role_iterations[PA_ROLE_FALLBACK + 1]; /* `iterations` by the PaRole of the parts */
     double *events;                               /* one for each of Model.events, loops inside included */
     GArray *by_test, *by_thread, *by_repeat;      /* ModelSlice */
     ModelSpread over_threads, over_ranks;         /* a rank's time is the sum of its threads' */
@@ -125,7 +124,7 @@ typedef struct {
     guint line;
     double cycles;  /* by the instruction time table */
     double skipped; /* the share of trips that the table assumes to pass it by; 0 for most */
-    gint64 samples; /* moved back from where they landed, to the instruction that they waited for */
+    gint64 samples; /* those that waited for it */
 } ModelInstruction;
 
 typedef enum { MODEL_BASIS_TABLE, MODEL_BASIS_SAMPLES } ModelBasis;
@@ -155,7 +154,8 @@ struct ModelPart {
     gint64 entries, trips, measured_entries;
     gint64 iterations; /* trips * factor */
     ModelTime time;
-    double *events; /* one for each of Model.events, parts inside included */
+    ModelTime setup; /* of the guards and set-up code that serve it: in the self time of `loop` alone */
+    double *events;  /* one for each of Model.events, parts inside included */
     GArray
         *instructions; /* ModelInstruction, without those of parts inside; empty if its function never ran */
     double cycles;     /* of one trip by the table: the sum of its instructions' */

@@ -11,11 +11,9 @@ static const double NEST_LEAST = 0.007; /* about eight pixels */
 static const double CHAINED = 0.99;
 
 /* By CodeKind. */
-static const ChartKey CODE_KEYS[CODE_KINDS] = {{"vector body", INK_VECTOR},
-                                               {"remainder and peel", INK_REMAINDER},
-                                               {"fallback", INK_FALLBACK},
-                                               {"scalar", INK_SCALAR},
-                                               {"library call", INK_FUNCTION}};
+static const ChartKey CODE_KEYS[CODE_KINDS] = {
+    {"vector body", INK_VECTOR}, {"remainder and peel", INK_REMAINDER}, {"fallback", INK_FALLBACK},
+    {"scalar", INK_SCALAR},      {"library call", INK_FUNCTION},        {"guards and set-up", INK_SETUP}};
 
 void html_blocks_table(Page *page, Table *table, PageTableKind kind)
 {

@@ -96,6 +96,19 @@ static void add_part(const View *view, Table *table, const ModelLoop *loop, cons
     table_add_code(table, "compiled into", g_str_equal(part->function, loop->function) ? "" : part->function);
 }
 
+static void add_setup(Table *table, const ModelLoop *loop)
+{
+    Figure share = figure_percent(figure_ratio(loop->setup.self, loop->time.self));
+    table_add_row(table);
+    table_skip_to(table, "role");
+    table_add_words(table, "role", "set-up");
+    table_skip_to(table, "self");
+    table_add_figure(table, "self", figure_seconds(loop->setup.self));
+    table_add_figure(table, "time%", share)->bar = share.value;
+    table_add_words(table, "method", model_method_name(loop->setup.method));
+    table_skip_to(table, NULL);
+}
+
 /* A loop in a header can have hundreds of copies, of which few ran. The parts of the others are left out. */
 Table *loop_tables_parts(const View *view, const ModelLoop *loop)
 {
@@ -109,6 +122,8 @@ Table *loop_tables_parts(const View *view, const ModelLoop *loop)
         if (loop->state != MODEL_LOOP_RAN || (part->loop == loop ? ran[part->copy] : part->entries > 0))
             add_part(view, table, loop, part);
     }
+    if (!view->steady && loop->setup.self > 0 && table->rows > 0)
+        add_setup(table, loop);
     return table;
 }
 

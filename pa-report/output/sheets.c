@@ -63,6 +63,7 @@ static void write_loops(Sheet *sheet, const Model *model)
         sheet_count(sheet, loop->vector_bits);
         sheet_number(sheet, loop->iterations > 0 ? loop->time.self * 1e9 / (double)loop->iterations : NAN,
                      PERCENT_PLACES);
+        sheet_seconds(sheet, loop->setup.self);
         sheet_end_row(sheet);
     }
 }
@@ -257,7 +258,7 @@ static const struct {
     {"loops.csv",
      "id,parent_id,file,function,first_line,last_line,self_s,total_s,self_pct,method,samples,iterations,"
      "marks,"
-     "error_s,vector_bits,ns_per_iteration",
+     "error_s,vector_bits,ns_per_iteration,setup_s",
      write_loops, ALWAYS, FALSE},
     {"parts.csv",
      "part,range,loop_id,file,function,kind,role,vector_bits,entries,trips,measured_entries,self_s,total_s,"

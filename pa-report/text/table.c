@@ -55,6 +55,13 @@ static Cell *add_cell(Table *table, const char *title, ColumnKind kind, const ch
     return &g_array_index(table->cells, Cell, table->cells->len - 1);
 }
 
+void table_skip_to(Table *table, const char *title)
+{
+    while (table->filled < table->columns->len &&
+           g_strcmp0(g_array_index(table->columns, Column, table->filled).title, title) != 0)
+        add_cell(table, NULL, COLUMN_WORDS, NULL);
+}
+
 Cell *table_add_words(Table *table, const char *title, const char *words)
 {
     return add_cell(table, title, COLUMN_WORDS, words);

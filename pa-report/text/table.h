@@ -47,6 +47,9 @@ Cell *table_add_words(Table *table, const char *title, const char *words);
 Cell *table_add_code(Table *table, const char *title, const char *code); /* shortened in the middle if long */
 Cell *table_add_figure(Table *table, const char *title, Figure figure);
 
+/* In a row after the first: leaves the cells before a column empty, or with NULL all that remain. */
+void table_skip_to(Table *table, const char *title);
+
 /* Adds a row to a list of facts: a table of two columns that is shown without titles. A fact with an empty
  * name goes on from the one before. */
 Cell *table_add_fact(Table *table, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);

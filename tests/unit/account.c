@@ -5,14 +5,16 @@
 
 #define MS G_GUINT64_CONSTANT(1000000)
 
-/* OUTER holds INNER, TWIN_A and TWIN_B. CALLER calls CALLEE, a loop of another function. */
+/* OUTER holds INNER, TWIN_A and TWIN_B. CALLER calls CALLEE, a loop of another function.
+ * Instruction GUARD of OUTER's function sets up INNER. */
+enum { GUARD = 1 };
 enum { OUTER, INNER, TWIN_A, TWIN_B, CALLER, CALLEE, PARTS };
 
 typedef struct {
     GPtrArray *maps;
     PaRuns *runs;
     PaThread *thread;
-    double cycles[PARTS];
+    PaCost costs[PARTS];
     PaAccount *account;
 } Scene;
 
@@ -30,7 +32,9 @@ static PaMap *make_map(void)
         PaFunction function = {.first_part = i,
                                .instructions = g_array_new(FALSE, FALSE, sizeof(PaInstruction))};
         PaInstruction instruction = {.part = i, .flags = i == CALLER ? PA_INSN_CALL : 0};
+        PaInstruction guard = {.part = INNER, .flags = PA_INSN_SETUP};
         g_array_append_val(function.instructions, instruction);
+        g_array_append_vals(function.instructions, &guard, i == OUTER);
         g_array_append_val(map->functions, function);
     }
     return map;
@@ -54,7 +58,7 @@ static void add_thread(Scene *scene, guint64 root_ns)
 static Scene open_scene(guint64 root_ns)
 {
     Scene scene = {
-        g_ptr_array_new_with_free_func((GDestroyNotify)map_free), runs_new(), NULL, {1, 1, 1, 1, 1, 1}, NULL};
+        g_ptr_array_new_with_free_func((GDestroyNotify)map_free), runs_new(), NULL, {{0, 0}}, NULL};
     g_ptr_array_add(scene.maps, make_map());
     PaProcess process = {.hertz = 1000000000};
     runs_init_process(&process);
@@ -97,7 +101,7 @@ static void add_samples(const Scene *scene, gint holder, gint node, guint64 samp
 static const PaPartAccount *part_of(Scene *scene, gint part)
 {
     if (!scene->account)
-        scene->account = account_new(scene->maps, scene->runs, scene->cycles);
+        scene->account = account_new(scene->maps, scene->runs, scene->costs);
     return PA_AT(scene->account->parts, PaPartAccount, part);
 }
 
@@ -111,14 +115,16 @@ static void close_scene(Scene *scene, guint64 run_ns)
 {
     guint64 parts = 0, contexts = 0, outside = 0, shares = 0;
     for (gint i = 0; i < PARTS; i++)
-        parts += part_of(scene, i)->self_ns;
+        parts += part_of(scene, i)->self_ns + part_of(scene, i)->setup_ns;
     const PaAccount *account = scene->account;
     for (guint i = 0; i < account->contexts->len; i++)
-        contexts += PA_AT(account->contexts, PaContext, i)->self_ns;
+        contexts += PA_AT(account->contexts, PaContext, i)->self_ns +
+                    PA_AT(account->contexts, PaContext, i)->setup_ns;
     for (guint i = 0; i < account->outside->len; i++)
         outside += PA_AT(account->outside, PaOutside, i)->ns;
     for (guint i = 0; i < account->shares->len; i++)
-        shares += PA_AT(account->shares, PaThreadShare, i)->self_ns;
+        shares += PA_AT(account->shares, PaThreadShare, i)->self_ns +
+                  PA_AT(account->shares, PaThreadShare, i)->setup_ns;
     CU_ASSERT_EQUAL(account->run_ns, run_ns);
     CU_ASSERT_EQUAL(parts + account->outside_ns, run_ns);
     CU_ASSERT_EQUAL(contexts, run_ns);
@@ -127,6 +133,50 @@ static void close_scene(Scene *scene, guint64 run_ns)
     account_free(scene->account);
     runs_free(scene->runs);
     g_ptr_array_unref(scene->maps);
+}
+
+static void add_guard_samples(const Scene *scene, gint holder, gint node, guint64 samples)
+{
+    add_samples(scene, holder, node, samples);
+    PA_AT(scene->thread->samples, PaSample, scene->thread->samples->len - 1)->instruction = GUARD;
+}
+
+static void set_up_is_in_the_total_of_the_part_around_it(void)
+{
+    Scene scene = open_scene(0);
+    gint outer = add_timed(&scene, 0, OUTER, 1000, 400 * MS), inner = add_untimed(&scene, outer, INNER, 9000);
+    add_samples(&scene, outer, outer, 20);
+    add_samples(&scene, outer, inner, 50);
+    add_guard_samples(&scene, outer, inner, 30);
+    const PaPartAccount *part = part_of(&scene, INNER);
+    CU_ASSERT(is_near(part->self_ns, 200) && is_near(part->total_ns, 200) && is_near(part->setup_ns, 120));
+    CU_ASSERT(part->samples == 50 && part->setup_samples == 30);
+    CU_ASSERT(is_near(part_of(&scene, OUTER)->self_ns, 80) && is_near(part_of(&scene, OUTER)->total_ns, 400));
+    close_scene(&scene, 400 * MS);
+}
+
+static void set_up_leaves_the_time_of_a_timed_part_alone(void)
+{
+    Scene scene = open_scene(0);
+    gint outer = add_timed(&scene, 0, OUTER, 1000, 100 * MS);
+    gint inner = add_timed(&scene, outer, INNER, 9000, 300 * MS);
+    add_samples(&scene, outer, outer, 5);
+    add_guard_samples(&scene, outer, inner, 20);
+    const PaPartAccount *part = part_of(&scene, INNER);
+    CU_ASSERT(part->self_ns == 300 * MS && part->self_method == PA_METHOD_TIMED);
+    CU_ASSERT(is_near(part->setup_ns, 80) && part->setup_method == PA_METHOD_SAMPLED);
+    close_scene(&scene, 400 * MS);
+}
+
+static void set_up_without_samples_is_modelled_by_entries(void)
+{
+    Scene scene = open_scene(0);
+    gint outer = add_timed(&scene, 0, OUTER, MS, 20 * MS);
+    add_untimed(&scene, outer, INNER, 10 * MS);
+    scene.costs[INNER].setup = 9;
+    CU_ASSERT(is_near(part_of(&scene, INNER)->self_ns, 10) && is_near(part_of(&scene, INNER)->setup_ns, 9));
+    CU_ASSERT_EQUAL(part_of(&scene, INNER)->setup_method, PA_METHOD_MODELLED);
+    close_scene(&scene, 20 * MS);
 }
 
 static void samples_split_a_long_holder(void)
@@ -157,7 +207,7 @@ static void sleep_stays_with_the_holder(void)
 static void the_table_serves_where_samples_are_few(void)
 {
     Scene scene = open_scene(0);
-    scene.cycles[CALLEE] = 3;
+    scene.costs[CALLEE].trip = 3;
     add_untimed(&scene, add_timed(&scene, 0, CALLER, 10, 10 * MS), CALLEE, MS);
     CU_ASSERT(is_near(part_of(&scene, CALLEE)->self_ns, 3));
     CU_ASSERT_EQUAL(part_of(&scene, CALLEE)->self_method, PA_METHOD_MODELLED);
@@ -274,7 +324,9 @@ static void random_records_still_add_up(void)
     }
 }
 
-UNIT_TESTS(UNIT_TEST(samples_split_a_long_holder), UNIT_TEST(sleep_stays_with_the_holder),
+UNIT_TESTS(UNIT_TEST(samples_split_a_long_holder), UNIT_TEST(set_up_is_in_the_total_of_the_part_around_it),
+           UNIT_TEST(set_up_leaves_the_time_of_a_timed_part_alone),
+           UNIT_TEST(set_up_without_samples_is_modelled_by_entries), UNIT_TEST(sleep_stays_with_the_holder),
            UNIT_TEST(the_table_serves_where_samples_are_few),
            UNIT_TEST(a_few_samples_raise_a_model_that_is_too_low),
            UNIT_TEST(a_model_gets_no_more_than_the_holder_has),

@@ -58,7 +58,7 @@ static void fused_loops_share_by_the_table(void)
     CU_ASSERT_EQUAL(loop_at(model, 1)->iterations, 50);
 }
 
-static void samples_blame_the_instruction_before(void)
+static void samples_go_to_the_loop_of_their_instruction(void)
 {
     static const struct {
         guint64 samples;
@@ -72,8 +72,8 @@ static void samples_blame_the_instruction_before(void)
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Profile) profile = fused_profile();
         PaThread *thread = PA_AT(PA_AT(profile->processes, PaProcess, 0)->threads, PaThread, 0);
-        PaSample at_div = {1, 1, 2, "", "", cases[i].samples, 10 * SECOND};
-        g_array_append_val(thread->samples, at_div);
+        PaSample in_first = {1, 1, 1, "", "", cases[i].samples, 10 * SECOND};
+        g_array_append_val(thread->samples, in_first);
         profile->basis = cases[i].basis;
         g_autoptr(Model) model = assemble(profile);
         ASSERT_NEAR(loop_at(model, 1)->time.self, cases[i].second);
@@ -84,7 +84,7 @@ static void few_samples_that_agree_leave_the_table_in_use(void)
 {
     g_autoptr(Profile) profile = fused_profile();
     PaThread *thread = PA_AT(PA_AT(profile->processes, PaProcess, 0)->threads, PaThread, 0);
-    PaSample samples[] = {{1, 1, 2, "", "", 9, 4 * SECOND}, {1, 1, 3, "", "", 11, 6 * SECOND}};
+    PaSample samples[] = {{1, 1, 1, "", "", 9, 4 * SECOND}, {1, 1, 2, "", "", 11, 6 * SECOND}};
     g_array_append_vals(thread->samples, samples, G_N_ELEMENTS(samples));
     g_autoptr(Model) model = assemble(profile);
     ASSERT_NEAR(loop_at(model, 1)->time.self, 6.5);
@@ -350,7 +350,7 @@ UNIT_TESTS(UNIT_TEST(copies_behind_early_exits_weigh_less),
            UNIT_TEST(few_samples_that_agree_leave_the_table_in_use),
            UNIT_TEST(a_loop_that_left_only_its_inner_loops_keeps_its_place),
            UNIT_TEST(events_are_summed_and_flagged_where_they_cover_few_entries),
-           UNIT_TEST(fused_loops_share_by_the_table), UNIT_TEST(samples_blame_the_instruction_before),
+           UNIT_TEST(fused_loops_share_by_the_table), UNIT_TEST(samples_go_to_the_loop_of_their_instruction),
            UNIT_TEST(an_unrolled_loop_is_inside_its_parent), UNIT_TEST(recursion_and_nested_parts_count_once),
            UNIT_TEST(iterations_take_one_piece_and_need_every_factor),
            UNIT_TEST(copies_of_an_inline_function_are_one), UNIT_TEST(the_build_that_ran_last_wins),

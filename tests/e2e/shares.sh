@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Who gets the time at the borders of a short loop, in programs whose true split is known.
+source "$(dirname "$0")/../harness/e2e.sh"
+
+# takes BORDER MARK: under each compiler the marked loop has most of the run, and no time is lost
+takes() {
+    local compiler
+    for compiler in gcc clang; do
+        rm -rf pa-data
+        RUN="./probed $1" profile "$compiler" -O2 borders.c
+        holds "$(loop borders.c "$2" | cells self_pct) > 70" "$compiler: the share of @$2"
+        near "$(rows loops.csv | total self_s) + $(rows outside.csv | total self_s)" \
+            "$(rows processes.csv | total run_s)" 1e-6
+    done
+}
+
+test_a_guard_counts_for_its_loop_and_for_no_part() {
+    takes guard guard
+    local self setup
+    read -r self setup < <(loop borders.c guard | cells self_s setup_s)
+    holds "$setup > $self / 2"
+    near "$(parts borders.c guard entries~'[1-9]*' | total self_s) + $setup" "$self" 1e-6
+    holds "$(loop borders.c around-guard | cells total_s) >= $self"
+    contains pa-results/listing.txt "set-up"
+}
+
+test_the_first_clause_counts_for_its_loop() {
+    takes clause clause
+}
+
+test_a_guard_outside_all_parts_counts_for_its_loop() {
+    takes callee callee
+    holds "$(loop borders.c caller | cells total_s) >= $(loop borders.c callee | cells self_s)"
+}
+
+test_a_slow_instruction_before_a_guard_stays_with_its_own_loop() {
+    takes before slow-outer
+}
+
+test_the_guard_of_a_loop_that_is_never_entered_stays_with_the_loop_around() {
+    takes idle around-idle
+}
+
+test_a_loop_that_runs_only_as_its_fallback_is_sampled() {
+    takes fallback fallback
+    same "$(loop borders.c fallback | cells method)" sampled
+}
+
+run_cases "$@"

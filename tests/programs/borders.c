@@ -1,0 +1,99 @@
+/* Short loops whose true times are known: nearly all of a run is in stall(), at one border of a loop. The
+ * argument chooses the border. */
+#include <string.h>
+
+enum { ROUNDS = 1500000 };
+volatile int one = 1, sink;
+float data[64];
+
+static inline __attribute__((always_inline)) int stall(int value)
+{
+    __asm__ volatile("pause; pause; pause" : "+r"(value));
+    return value;
+}
+
+/* A single slow instruction, whose samples all land on the code after it. */
+static inline __attribute__((always_inline)) int stall_once(int value)
+{
+    __asm__ volatile("pause" : "+r"(value));
+    return value;
+}
+
+__attribute__((noinline)) static void in_guard(void)
+{
+    for (int round = 0; round < ROUNDS; round++) { /* @around-guard */
+        int count = round % 16 ? 0 : one;
+        for (int i = 0; i < stall(count); i++) { /* @guard */
+            sink = i;
+        }
+    }
+}
+
+__attribute__((noinline)) static void in_first_clause(void)
+{
+    for (int round = 0; round < ROUNDS; round++) {   /* @around-clause */
+        for (int i = stall(one); i < 2 * one; i++) { /* @clause */
+            sink = i;
+        }
+    }
+}
+
+__attribute__((noinline)) static void callee(int count)
+{
+    for (int i = 0; i < stall(count); i++) { /* @callee */
+        sink = i;
+    }
+}
+
+__attribute__((noinline)) static void in_callee(void)
+{
+    for (int round = 0; round < ROUNDS; round++) { /* @caller */
+        callee(round % 16 ? 0 : one);
+    }
+}
+
+__attribute__((noinline)) static void before_guard(void)
+{
+    for (int round = 0; round < 3 * ROUNDS; round++) { /* @slow-outer */
+        int count = stall_once(one);
+        for (int i = 0; i < count; i++) { /* @quick-inner */
+            sink = i;
+        }
+    }
+}
+
+__attribute__((noinline)) static void never_entered(void)
+{
+    for (int round = 0; round < ROUNDS; round++) { /* @around-idle */
+        for (int i = 0; i < stall(one - 1); i++) {
+            sink = i;
+        }
+    }
+}
+
+/* With arrays that overlap, Clang's scalar loop runs only as the fallback. */
+__attribute__((noinline)) void shift(float *to, const float *from, int count)
+{
+    for (int i = 0; i < count; i++) { /* @fallback */
+        to[i] = from[i] / 3 + 1;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const char *border = argc > 1 ? argv[1] : "";
+    if (strcmp(border, "guard") == 0)
+        in_guard();
+    if (strcmp(border, "clause") == 0)
+        in_first_clause();
+    if (strcmp(border, "callee") == 0)
+        in_callee();
+    if (strcmp(border, "before") == 0)
+        before_guard();
+    if (strcmp(border, "idle") == 0)
+        never_entered();
+    for (int round = 0; strcmp(border, "fallback") == 0 && round < ROUNDS / 2; round++) {
+        shift(data + one, data, 48);
+    }
+    return 0;
+}
