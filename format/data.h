@@ -38,6 +38,7 @@ typedef enum {
     PA_LOSS_MEMORY = 1 << 3,   /* a thread got no address space */
     PA_LOSS_SAMPLES = 1 << 4,  /* a thread got no sampling clock */
     PA_LOSS_EVENTS = 1 << 5,   /* a thread could not read its events */
+    PA_LOSS_EARLY = 1 << 6,    /* probes ran before there was thread-local storage */
 } PaLoss;
 
 typedef struct {

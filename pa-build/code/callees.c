@@ -91,7 +91,7 @@ static gboolean may_return(const CodeFunction *function)
     return function->refusal || !function->insns->len;
 }
 
-/* The loader runs an ifunc's resolver before it has set up thread-local storage or filled in the GOT. */
+/* The loader may run an ifunc's resolver before it has filled in the GOT of the resolver's own module. */
 static void refuse_resolvers(GPtrArray *functions)
 {
     static const char reason[] = "it can run while the loader resolves an indirect function";

@@ -129,7 +129,8 @@ gboolean link_add_runtime(Words *link, const Inputs *inputs, GError **error)
     if (access(runtime, R_OK) != 0)
         return session_fail(error, "read the runtime", runtime);
     if (is_static(link)) {
-        words_insert(link, find_place(link), LIST(runtime));
+        /* Resolvers run before libc has set up the thread pointer, so the runtime must come first. */
+        words_insert(link, find_place(link), LIST("--wrap=__libc_start_main", runtime));
         return TRUE;
     }
     /* The runtime asks for this machine's C library, and a toolchain's own may be older. */

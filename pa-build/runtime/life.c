@@ -73,6 +73,10 @@ static void after_fork(void)
 
 PaThreadState *pa_life_start(void)
 {
+    if (pa_thread.early) {
+        pa_process_lose(PA_LOSS_EARLY);
+        return NULL;
+    }
     if (!*pa_process.same_process)
         forget_parent();
     if (!pa_thread.state)

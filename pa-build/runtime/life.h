@@ -4,7 +4,7 @@
 
 #include "runtime/thread.h"
 
-/* The calling thread's state, started if need be. NULL if it can get no memory. */
+/* The calling thread's state, started if need be. NULL if it can get no memory, or libc is not ready. */
 PaThreadState *pa_life_start(void);
 
 /* Stores the maps of an executable or library. Its constructor calls this with the bounds of PA_MAP_SECTION.

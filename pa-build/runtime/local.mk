@@ -6,6 +6,7 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 	pa-build/runtime/calls.c pa-build/runtime/calls.h \
 	pa-build/runtime/cells.c pa-build/runtime/cells.h \
 	pa-build/runtime/counters.c pa-build/runtime/counters.h \
+	pa-build/runtime/early.c pa-build/runtime/early.h \
 	pa-build/runtime/eventset.c pa-build/runtime/eventset.h \
 	pa-build/runtime/folder.c pa-build/runtime/folder.h \
 	pa-build/runtime/fortran.c \
@@ -33,7 +34,8 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 pa_build_runtime_libpa_runtime_la_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build $(DW_CFLAGS)
 pa_build_runtime_libpa_runtime_la_CFLAGS = $(PLAIN_CFLAGS) -fPIC -fvisibility=hidden -mgeneral-regs-only \
 	-ffreestanding -fno-strict-aliasing -fno-stack-protector -ftls-model=initial-exec -fasynchronous-unwind-tables
-pa_build_runtime_libpa_runtime_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete -Wl,-z,now
+pa_build_runtime_libpa_runtime_la_LDFLAGS = -version-info 1:0:0 -no-undefined -Wl,-z,nodelete -Wl,-z,now \
+	-Wl,--wrap=__libc_start_main
 
 ## After the user's flags: unoptimized, Clang calls libc's memset, which may change the program's vector registers.
 $(pa_build_runtime_libpa_runtime_la_OBJECTS): override CFLAGS += -O2

@@ -196,6 +196,25 @@ pa_restore:
     movq $15, %rax
     syscall
 
+/* A static link sends the program's entry here. The loader calls the resolver of an indirect function that a
+ * pointer refers to. Neither is exported. */
+    .hidden __wrap___libc_start_main
+ENTRY(__wrap___libc_start_main)
+    call_with_saved pa_early_static
+    jmp __real___libc_start_main@PLT
+END(__wrap___libc_start_main)
+
+FUNCTION(resolve_early)
+    _CET_ENDBR
+    jmp pa_early_dynamic
+END(resolve_early)
+    .type never_called, @gnu_indirect_function
+    .set never_called, resolve_early
+
+    .section .data.rel.ro, "awR", @progbits
+    .p2align 3
+    .quad never_called
+
     .section .rodata
     .p2align 2
 .Ldefault_mxcsr:

@@ -38,6 +38,16 @@ static struct {
     bool warned;
 } threads;
 
+void pa_thread_stand_in(void)
+{
+    if (pa_thread.words.base == nowhere)
+        return;
+    pa_sys_zero(&pa_thread, sizeof pa_thread);
+    pa_thread.words.base = nowhere;
+    pa_thread.frame = UINT64_MAX;
+    pa_thread.early = true;
+}
+
 void pa_thread_lock(void)
 {
     pa_sys_lock(&threads.lock);

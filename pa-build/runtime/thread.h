@@ -83,6 +83,7 @@ typedef struct {
     PaThreadState *space;                        /* outlives `state` across a fork */
     uintptr_t busy; /* the program's stack pointer while the runtime is at work in this thread */
     bool aside, refused;
+    bool early; /* this only stands in, until the loader has set up the thread-local storage */
 } PaLocal;
 
 _Static_assert(offsetof(PaLocal, frame) == PA_LOCAL_FRAME && offsetof(PaLocal, links) == PA_LOCAL_LINKS &&
@@ -93,6 +94,9 @@ _Static_assert(offsetof(PaLocal, frame) == PA_LOCAL_FRAME && offsetof(PaLocal, l
                "stubs.S knows PaLocal");
 
 extern PA_EXPORT _Thread_local PaLocal pa_thread __attribute__((tls_model("initial-exec")));
+
+/* Makes pa_thread fit for probes, unless the loader has done so. */
+void pa_thread_stand_in(void);
 
 /* Runs `work` with all signals blocked, on a roomy stack, and with the vector and x87 state saved: the only
  * way into libc, a lock or the file. Returns false, without running it, if the thread can get no memory. */

@@ -80,6 +80,7 @@ static const char *describe_loss(guint loss, gboolean lacks_maps)
         "a thread got no memory and was not counted",
         "a thread got no sampling clock",
         "a thread could not read its events",
+        "what ran while the loader resolved indirect functions was not counted",
     };
     g_autoptr(GString) text =
         g_string_new(lacks_maps ? "the map of some of its code is missing from the folder" : "");

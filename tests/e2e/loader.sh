@@ -42,6 +42,57 @@ test_resolvers_run_before_anything_in_a_static_program() {
     all_counted
 }
 
+# resolved_with COMPILER ARGUMENT...: only the call from main can be counted, and the report says so
+resolved_with() {
+    profile "$@"
+    same "$(< probed.out)" "45 1 7" "$*"
+    counted 'survey.c survey 1 10'
+    contains "$RESULTS/listing.txt" "the loader resolved indirect functions"
+}
+
+test_a_resolver_may_call_another_file() {
+    local options linker kind
+    for options in '' --functions; do
+        pa-build $options gcc -O1 -fPIC -c machine/{resolver,survey,resolved}.c
+        for linker in bfd gold lld; do
+            for kind in -pie -no-pie -static -static-pie; do
+                [[ $linker$kind == gold-static-pie ]] ||
+                    resolved_with gcc -fuse-ld=$linker $kind -Wl,--gc-sections {resolver,survey,resolved}.o
+            done
+        done
+    done
+    gcc -O2 -c machine/resolver.c
+    resolved_with clang -O1 -fno-unroll-loops -static resolver.o machine/{survey,resolved}.c
+}
+
+test_a_resolver_may_call_another_module() {
+    local options linker here=("-Wl,-z,now,-rpath,$PWD" -L.)
+    for options in '' --functions; do
+        pa-build $options gcc -O1 -fPIC -c machine/{resolver,survey,resolved}.c
+        for linker in bfd gold lld; do
+            pa-build gcc -fuse-ld=$linker -shared survey.o -o libsurvey.so
+            pa-build gcc -fuse-ld=$linker -shared "${here[@]}" {resolver,survey}.o -o libboth.so
+            gcc -O2 -fPIC -shared "${here[@]}" machine/resolver.c -lsurvey -o libplain.so
+            resolved_with gcc -fuse-ld=$linker resolved.o "${here[@]}" -lboth
+            resolved_with gcc -fuse-ld=$linker resolved.o "${here[@]}" -lplain -lsurvey
+            # The executable's own definition wins, and is called before the executable is relocated.
+            resolved_with gcc -fuse-ld=$linker resolved.o survey.o "${here[@]}" -lboth
+        done
+    done
+}
+
+# The plain host gets the runtime only with the plugin.
+test_a_resolver_may_call_another_file_of_a_plugin() {
+    pa-build gcc -O1 -fPIC -shared machine/{resolver,survey}.c runtime/plugin.c -o plugin.so
+    RUN='./probed ./plugin.so' unchanged gcc -O2 runtime/host.c
+    counted 'survey.c survey 40 400'
+}
+
+# libc copies the first thread's storage with memcpy.
+test_a_static_program_may_have_its_own_memcpy() {
+    unchanged gcc -O1 -fno-builtin -static machine/memcpy.c
+}
+
 test_a_library_with_a_version_script_has_nothing_undefined() {
     echo 'V1 { global: indirect; exported; sink; local: *; };' > script
     pa-build --functions g++ -O2 -fPIC -shared -Wl,--no-undefined,--version-script=script,-z,now,-z,text \
