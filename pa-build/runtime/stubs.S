@@ -211,7 +211,7 @@ END(resolve_early)
     .type never_called, @gnu_indirect_function
     .set never_called, resolve_early
 
-    .section .data.rel.ro, "awR", @progbits
+    .section .data.rel.ro.early, "awR", @progbits
     .p2align 3
     .quad never_called
 
