@@ -74,6 +74,11 @@ void map_add_note(PaMap *map, const char *subject, const char *reason)
     g_array_append_val(map->notes, note);
 }
 
+gboolean map_is_from_llvm(const PaMap *map)
+{
+    return map->compiler && (strstr(map->compiler, "clang") || strstr(map->compiler, "flang"));
+}
+
 GBytes *map_encode(const PaMap *map)
 {
     static const guint8 padding[MAP_ALIGNMENT];

@@ -188,6 +188,9 @@ PaMap *map_new_scope(guint64 id, const char *name);
 gint map_add_file(PaMap *map, const char *path);
 void map_add_note(PaMap *map, const char *subject, const char *reason);
 
+/* Whether the compiler is Clang or Flang. */
+gboolean map_is_from_llvm(const PaMap *map);
+
 /* The map as it is embedded: a PaMapHeader and a body. */
 GBytes *map_encode(const PaMap *map);
 

@@ -2,6 +2,7 @@
 
 #include "driver/cache.h"
 #include "driver/clang.h"
+#include "driver/direct.h"
 #include "driver/gcc.h"
 
 #include <stdio.h>
@@ -50,13 +51,16 @@ static gboolean passes_through(const Plan *plan, const Words *command)
 static Words *run_plan(const Options *options, const Words *expanded, GError **error)
 {
     g_autoptr(Session) session = session_new(options->verbose, error);
-    g_autoptr(Plan) plan = session ? plan_new(session, options->command, error) : NULL;
+    gboolean known = options->ranges && direct_knows_compiler(expanded);
+    if (!session || (known && direct_compile(session, options, expanded, error)))
+        return NULL;
+    g_autoptr(Plan) plan = plan_new(session, options->command, error);
     if (!plan)
         return NULL;
     if (passes_through(plan, expanded))
         return words_copy(options->command);
     g_autoptr(PaMap) checked = options_new_map(options, error);
-    if (!checked)
+    if (!checked || (!known && direct_compile(session, options, expanded, error)))
         return NULL;
     if (plan->family == PLAN_CLANG) {
         clang_run(session, options, expanded, plan, error);

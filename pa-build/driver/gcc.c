@@ -4,6 +4,7 @@
 #include "driver/link.h"
 #include "driver/parcel.h"
 #include "driver/reach.h"
+#include "driver/spare.h"
 #include "remarks/remarks.h"
 
 #include <stdio.h>
@@ -14,7 +15,7 @@
 #define OUTPUT_VARIABLE "PA_BUILD_OUTPUT"
 #define PARCELS_VARIABLE "PA_BUILD_PARCELS"
 
-typedef enum { STEP_OTHER, STEP_HEADER, STEP_COMPILE, STEP_OPTIMIZE, STEP_LINK } StepKind;
+typedef enum { STEP_OTHER, STEP_HEADER, STEP_COMPILE, STEP_OPTIMIZE, STEP_ASSEMBLE, STEP_LINK } StepKind;
 
 typedef struct {
     Job *job;
@@ -22,6 +23,7 @@ typedef struct {
     Words *step;         /* with its response files expanded */
     const Words *prefix; /* the user's own -wrapper */
     Streams streams;
+    gboolean piped; /* the assembly goes to stdout */
 } Step;
 
 static const char *name_compiler(const char *program)
@@ -36,6 +38,8 @@ static StepKind classify(const Words *step)
         return STEP_OTHER;
     if (words_match(program, LIST("collect2", "ld", "ld.*")))
         return STEP_LINK;
+    if (g_str_has_suffix(program, "as"))
+        return STEP_ASSEMBLE;
     if (g_str_equal(program, "lto1"))
         return words_find(step, LIST("-fwpa*")) ? STEP_OTHER : STEP_OPTIMIZE;
     if (!words_match(program, LIST("cc1", "cc1plus", "cc1obj", "cc1objplus", "f951")) ||
@@ -51,9 +55,8 @@ gboolean gcc_has_work(const Plan *plan)
     for (guint i = 0; i < plan->steps->len; i++) {
         StepKind kind = classify(plan->steps->pdata[i]);
         /* With -S no assembler follows the compiler. */
-        gboolean assembled = i + 1 < plan->steps->len && classify(plan->steps->pdata[i + 1]) == STEP_OTHER &&
-                             g_str_has_suffix(words_program(plan->steps->pdata[i + 1]), "as");
-        if (kind == STEP_COMPILE ? assembled : kind != STEP_OTHER)
+        gboolean assembled = i + 1 < plan->steps->len && classify(plan->steps->pdata[i + 1]) == STEP_ASSEMBLE;
+        if (kind == STEP_COMPILE ? assembled : kind != STEP_OTHER && kind != STEP_ASSEMBLE)
             return TRUE;
     }
     return FALSE;
@@ -82,16 +85,12 @@ void gcc_hook(Words *command, const Plan *plan)
 
 gboolean gcc_run_verbose(Session *session, const Words *command, GError **error)
 {
-    Streams streams = {.errors = session_file(session, ".messages")};
-    gboolean done = session_run(session, command, &streams, error);
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(streams.errors, &text, NULL, NULL))
-        return done;
+    g_autoptr(GString) messages = g_string_new(NULL);
+    gboolean done = session_capture(session, command, NULL, messages, error);
     g_autofree char *wrapper =
         g_strdelimit(g_strconcat(WORD(command, command->len - 1), " ", NULL), ",", ' ');
-    g_autoptr(GString) messages = g_string_new(text);
     g_string_replace(messages, wrapper, "", 0);
-    (void)fputs(messages->str, stderr);
+    session_show(messages);
     return done;
 }
 
@@ -192,7 +191,12 @@ static const char *finish(Step *step, const char *assembly, const char *dump, co
     if (dump && !job->outline)
         read_outline(job, dump);
     job_read_remarks(job, remarks);
-    return find_assembler(step, error) ? job_probe(job, assembly, error) : NULL;
+    const char *result = find_assembler(step, error) ? job_probe(job, assembly, error) : NULL;
+    if (!result || result == assembly)
+        return result;
+    if (step->piped) /* the driver puts no wrapper before the assembler then */
+        return job_try_probed(job, result, assembly, session_file(job->session, ".o"), error);
+    return spare_add(job, result, assembly, error) ? result : NULL;
 }
 
 static gboolean is_on(const Words *step, const char *const *on, const char *off)
@@ -206,17 +210,9 @@ static const char *compile(Step *step, const char *assembly, const char *remarks
     Job *job = step->job;
     const char *dump = session_file(job->session, ".cfg");
     words_add_joined(extra, "-fdump-tree-cfg-lineno=", dump);
-    gboolean for_later = is_on(step->step, LIST("-flto", "-flto=*"), "-fno-lto");
-    if (!for_later && !reach_is_likely(job)) {
-        if (!run(step, step->step, error))
-            return NULL;
-        if (!reach_has_assembly(job, assembly))
-            return job_embed(job, assembly, error) ? assembly : NULL;
-        step->streams.silent = TRUE;
-    }
     if (!compile_with(step, extra, error))
         return NULL;
-    if (for_later) {
+    if (is_on(step->step, LIST("-flto", "-flto=*"), "-fno-lto")) {
         read_outline(job, dump);
         g_autoptr(GString) parcel = parcel_pack(job, NULL);
         if (!parcel_add_to_assembly(parcel, assembly, error))
@@ -247,6 +243,7 @@ static gboolean make_code(Step *step, StepKind kind, GError **error)
     const char *output = words_value(step->step, "-o ");
     const char *assembly = session_file(job->session, ".s");
     words_set_value(step->step, "-o", assembly);
+    step->piped = g_str_equal(output, "-");
     const char *refusal = job_find_refusal(job, step->driver);
     if (refusal) {
         g_autoptr(GString) parcel = parcel_pack_refusal(job, refusal);
@@ -293,12 +290,13 @@ gboolean gcc_run_step(const Options *options, GError **error)
     g_autoptr(Words) prefix = find_own_wrapper();
     g_autoptr(Words) words = words_expand(options->command);
     StepKind kind = classify(words);
-    if (kind == STEP_OTHER || kind == STEP_HEADER) {
+    if (kind == STEP_OTHER || kind == STEP_HEADER || kind == STEP_ASSEMBLE) {
         g_autoptr(Words) command = words_copy(options->command);
         if (kind == STEP_HEADER) /* GCC ignores a header that was precompiled with no debug information */
             add_line_tables(command);
         words_insert(command, 0, WORDS_VECTOR(prefix));
-        return session_hand_over(command, error);
+        return kind == STEP_ASSEMBLE ? spare_assemble(command, options->verbose, error)
+                                     : session_hand_over(command, error);
     }
     g_autoptr(Session) session = session_new(options->verbose, error);
     const char *source = kind == STEP_COMPILE ? find_source(words) : NULL;

@@ -96,8 +96,8 @@ void job_add_settings(Job *job, const Words *words)
         const char *word = WORD(words, i);
         if (words_match(word, LIST(PREFIX_MAPS))) {
             add_prefix_map(job, strchr(word, '=') + 1);
-        } else if (g_str_equal(word, "-I") && i + 1 < words->len) {
-            const char *folder = in_directory(job, WORD(words, ++i));
+        } else if (g_str_has_prefix(word, "-I") && (word[2] || i + 1 < words->len)) {
+            const char *folder = in_directory(job, word[2] ? word + 2 : WORD(words, ++i));
             paths_add_include(job->paths, folder);
             words_add(job->settings, LIST("-I", folder));
         } else if (words_match(word, LIST(CONVENTIONS)) && !words_match(word, LIST(FORTRAN_FORMS))) {
@@ -146,14 +146,30 @@ const char *job_find_refusal(const Job *job, const Words *command)
 }
 
 /* Temporary names are left out, so that a build gives the same bytes each time. */
-static void add_fault(Job *job, const char *consequence, const char *cause)
+static void add_note(Job *job, const char *consequence, const char *cause)
 {
     g_autoptr(GString) reason = g_string_new(NULL);
     g_string_printf(reason, "%s: %s", consequence, cause);
     g_string_replace(reason, session_folder(job->session), "...", 0);
     map_add_note(job->map, "", reason->str);
+}
+
+static void add_fault(Job *job, const char *consequence, const char *cause)
+{
+    add_note(job, consequence, cause);
     if (job->options->verbose)
-        g_printerr("pa-build: %s\n", reason->str);
+        g_printerr("pa-build: %s: %s\n", consequence, cause);
+}
+
+void job_note_no_probes(Job *job, const char *cause)
+{
+    add_note(job, "compiled without probes", cause);
+}
+
+void job_give_up(Job *job, const char *cause)
+{
+    (void)fprintf(stderr, "pa-build: " JOB_NO_PROBES "\n", job_name(job), cause);
+    job_note_no_probes(job, cause);
 }
 
 void job_read_outline(Job *job, const char *path)
@@ -232,8 +248,18 @@ const char *job_probe(Job *job, const char *assembly, GError **error)
     session_keep_loaded(job->session, WORD(job->assembler, 0));
     if (session_call(job->session, probe_unit, &unit, &fault))
         return unit.output;
-    if (fault->domain == SESSION_CHILD_ERROR)
-        (void)fprintf(stderr, "pa-build: warning: %s has no probes: %s\n", job_name(job), fault->message);
-    add_fault(job, "compiled without probes", fault->message);
+    if (fault->domain == SESSION_CHILD_ERROR || job->options->verbose)
+        job_give_up(job, fault->message);
+    else
+        job_note_no_probes(job, fault->message);
+    return job_embed(job, assembly, error) ? assembly : NULL;
+}
+
+const char *job_try_probed(Job *job, const char *probed, const char *assembly, const char *object,
+                           GError **error)
+{
+    if (job_assemble(job, probed, object, NULL))
+        return probed;
+    job_give_up(job, JOB_PROBES_REFUSED);
     return job_embed(job, assembly, error) ? assembly : NULL;
 }

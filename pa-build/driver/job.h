@@ -7,6 +7,10 @@
 #include "driver/plan.h"
 #include "outline/outline.h"
 
+/* The warning for a unit, by its name and the cause; and one such cause. */
+#define JOB_NO_PROBES "warning: %s has no probes: %s"
+#define JOB_PROBES_REFUSED "the assembler refused the code with probes"
+
 typedef struct {
     Session *session;
     const Options *options;
@@ -53,6 +57,17 @@ gboolean job_assemble(Job *job, const char *input, const char *output, GError **
 /* Adds probes and the map to an assembly file. Returns the file with the result. Where the analysis fails,
  * that is the code as it was, and the map tells why. Otherwise job->map is left as it was. */
 const char *job_probe(Job *job, const char *assembly, GError **error);
+
+/* Notes in the map that the unit is compiled without probes. */
+void job_note_no_probes(Job *job, const char *cause);
+
+/* The same, with a warning. */
+void job_give_up(Job *job, const char *cause);
+
+/* Assembles `probed`, which job_probe() made of `assembly`, and returns it. If the assembler refuses it,
+ * gives up and returns `assembly`, with a map. */
+const char *job_try_probed(Job *job, const char *probed, const char *assembly, const char *object,
+                           GError **error);
 
 /* Appends only the map to an assembly file, which is created if need be. */
 gboolean job_embed(Job *job, const char *assembly, GError **error);

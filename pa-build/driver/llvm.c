@@ -25,7 +25,7 @@ typedef struct {
     gboolean spoken; /* the user has seen the diagnostics */
     const char *remarks;
     const char *module; /* the front end's bitcode, if the compile has left it; or NULL */
-    gboolean outlined;
+    gboolean outlined, probed;
 } Compile;
 
 gboolean llvm_is_flang(const Words *step)
@@ -142,12 +142,11 @@ static gboolean run_with_remarks(Compile *compile, const Words *step, GError **e
         return run(compile, step, FALSE, error);
     }
     if (words_find(step, LIST(OWN_RECORDS))) {
-        if (!compile->spoken && !run(compile, compile->original, FALSE, error))
+        if (!run(compile, compile->original, FALSE, error))
             return FALSE;
         compile->spoken = TRUE;
-    }
-    if (compile->spoken)
         words_remove(ours, LIST(SIDE_OUTPUTS));
+    }
 
     /* With a record, the vectorizer analyses loops that it has given up on, and crashes on some. */
     g_autoptr(Words) recording = words_copy(ours);
@@ -163,10 +162,11 @@ static gboolean run_with_remarks(Compile *compile, const Words *step, GError **e
     return run(compile, ours, FALSE, error);
 }
 
-static gboolean refuse(const Compile *compile, const char *reason, GError **error)
+/* Runs a step that makes the planned output, which tells the link why it has no probes. */
+static gboolean refuse(const Compile *compile, const Words *step, const char *reason, GError **error)
 {
     g_autoptr(GString) parcel = parcel_pack_refusal(compile->job, reason);
-    if (!run(compile, compile->original, FALSE, error))
+    if (!run(compile, step, FALSE, error))
         return FALSE;
     if (words_find(compile->original, LIST("-emit-llvm-bc")))
         return parcel_add_to_bitcode(parcel, compile->output, error);
@@ -206,53 +206,47 @@ static const char *make_assembly(Compile *compile, GError **error)
         return job_embed(job, assembly, error) ? assembly : NULL;
     read_outline(compile);
     job_read_remarks(job, compile->remarks);
-    return job_probe(job, assembly, error);
+    const char *result = job_probe(job, assembly, error);
+    compile->probed = result != assembly;
+    return result;
 }
 
 /* Clang cannot read all the assembly that it writes, and finds some faults of inline assembly only when it
  * makes an object. The step as it was planned settles which it is. */
+static gboolean do_without_probes(Compile *compile, GError **error)
+{
+    static const char cause[] = "Clang's assembler refused the code";
+    if (!compile->repeatable) {
+        g_set_error(error, SESSION_ERROR, 1, "%s: %s", compile->source, cause);
+        return FALSE;
+    }
+    g_autoptr(Words) step = words_copy(compile->original);
+    words_insert(step, 2, LIST("-w"));
+    compile->spoken = FALSE;
+    if (!refuse(compile, step, cause, error))
+        return FALSE;
+    job_give_up(compile->job, cause);
+    return TRUE;
+}
+
 static gboolean make_object(Compile *compile, const char *assembly, GError **error)
 {
     Job *job = compile->job;
     words_pick(job->assembler, compile->original, LIST("--compress-debug-sections*", "-split-dwarf-output "));
     gboolean piped = g_str_equal(compile->output, "-");
     const char *object = piped ? session_file(job->session, ".o") : compile->output;
-    if (job_assemble(job, assembly, object, NULL))
-        return !piped || session_copy(object, "-", error);
-    g_autoptr(Words) step = words_copy(compile->original);
-    words_insert(step, 2, LIST("-w"));
-    compile->spoken = FALSE;
-    if (!compile->repeatable)
-        g_set_error(error, SESSION_ERROR, 1, "%s: Clang's assembler refused the code", compile->source);
-    if (!compile->repeatable || !run(compile, step, FALSE, error))
-        return FALSE;
-    (void)fprintf(stderr, "pa-build: warning: %s has no probes: Clang's assembler refused the code\n",
-                  compile->source);
-    return TRUE;
+    if (!job_assemble(job, assembly, object, NULL))
+        return do_without_probes(compile, error);
+    return !piped || session_copy(object, "-", error);
 }
 
-static gboolean may_do_without_probes(const Compile *compile)
-{
-    const Words *step = compile->original;
-    return !llvm_is_flang(step) && words_find(step, LIST("-emit-obj")) &&
-           !g_str_equal(compile->output, "-") &&
-           !words_find(step, LIST("-H", "-header-include-*", "-ffat-lto-objects")) &&
-           !reach_is_likely(compile->job);
-}
-
-/* Makes the object as planned. Sets `*enough` unless the ranges reach one of its headers. */
-static gboolean try_without_probes(Compile *compile, gboolean *enough, GError **error)
+/* A later step assembles the text, and must not fail for the probes. */
+static gboolean make_text(Compile *compile, const char *assembly, GError **error)
 {
     Job *job = compile->job;
-    const char *headers = session_file(job->session, ".headers");
-    g_autoptr(Words) step = words_copy(compile->original);
-    words_insert(step, 2, LIST("-header-include-file", headers));
-    if (!run(compile, step, FALSE, error))
-        return FALSE;
-    compile->spoken = TRUE;
-    *enough = !reach_has_headers(job, headers);
-    g_autoptr(GString) parcel = parcel_pack_unreached(job);
-    return !*enough || parcel_add_to_object(parcel, compile->output, error);
+    if (compile->probed && !job_assemble(job, assembly, session_file(job->session, ".o"), NULL))
+        return do_without_probes(compile, error);
+    return session_copy(assembly, compile->output, error);
 }
 
 gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError **error)
@@ -268,7 +262,7 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
         .remarks = session_file(job->session, ".yaml"),
     };
     if (refusal)
-        return refuse(&compile, refusal, error);
+        return refuse(&compile, step, refusal, error);
     session_keep_loaded(job->session, WORD(step, 0));
     if (words_match(compile.source, LIST("-", "/dev/stdin")) &&
         !(compile.input = session_keep_input(job->session, error)))
@@ -276,16 +270,9 @@ gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError *
     compile.repeatable = compile.input || g_file_test(compile.source, G_FILE_TEST_IS_REGULAR);
     if (words_find(step, LIST("-emit-llvm-bc")))
         return make_bitcode(&compile, error);
-    if (may_do_without_probes(&compile)) {
-        gboolean enough = FALSE;
-        if (!try_without_probes(&compile, &enough, error))
-            return FALSE;
-        if (enough)
-            return TRUE;
-    }
     const char *assembly = make_assembly(&compile, error);
     if (!assembly)
         return FALSE;
-    return words_find(step, LIST("-S")) ? session_copy(assembly, compile.output, error)
+    return words_find(step, LIST("-S")) ? make_text(&compile, assembly, error)
                                         : make_object(&compile, assembly, error);
 }

@@ -1,6 +1,7 @@
 libbuild_a_SOURCES += \
 	pa-build/driver/cache.c pa-build/driver/cache.h \
 	pa-build/driver/clang.c pa-build/driver/clang.h \
+	pa-build/driver/direct.c pa-build/driver/direct.h \
 	pa-build/driver/driver.c pa-build/driver/driver.h \
 	pa-build/driver/gcc.c pa-build/driver/gcc.h \
 	pa-build/driver/inputs.c pa-build/driver/inputs.h \
@@ -14,6 +15,7 @@ libbuild_a_SOURCES += \
 	pa-build/driver/plan.c pa-build/driver/plan.h \
 	pa-build/driver/reach.c pa-build/driver/reach.h \
 	pa-build/driver/session.c pa-build/driver/session.h \
+	pa-build/driver/spare.c pa-build/driver/spare.h \
 	pa-build/driver/standby.c pa-build/driver/standby.h \
 	pa-build/driver/streams.c pa-build/driver/streams.h \
 	pa-build/driver/words.c pa-build/driver/words.h

@@ -98,8 +98,7 @@ static gboolean lodge_inputs(Session *session, Words *link, const Inputs *inputs
 
 static gboolean is_lld(const Words *link)
 {
-    g_autofree char *found = g_find_program_in_path(WORD(link, 0));
-    g_autofree char *real = found ? realpath(found, NULL) : NULL;
+    const char *real = words_locate(WORD(link, 0));
     return real && strstr(strrchr(real, '/'), "lld");
 }
 
@@ -152,12 +151,15 @@ static Words *emit_assembly(Job *job, const Words *link, const Inputs *inputs, G
 static const char *make_object(Job *job, const char *assembly, GError **error)
 {
     const char *object = session_file(job->session, ".o");
+    const char *result = NULL;
     if (reach_has_assembly(job, assembly))
-        assembly = job_probe(job, assembly, error);
-    else if (!job_embed(job, assembly, error))
-        return NULL;
+        result = job_probe(job, assembly, error);
+    else if (job_embed(job, assembly, error))
+        result = assembly;
+    if (result && result != assembly)
+        result = job_try_probed(job, result, assembly, object, error);
     g_array_set_size(job->map->notes, 0); /* once is enough */
-    return assembly && job_assemble(job, assembly, object, error) ? object : NULL;
+    return result && (result != assembly || job_assemble(job, assembly, object, error)) ? object : NULL;
 }
 
 /* Adds to `replacement` an archive of those members that are machine code, if there are any. */

@@ -1,27 +1,8 @@
 #include "driver/plan.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <pty.h>
 #include <string.h>
-#include <unistd.h>
 
-/* Clang's driver chooses the colours and the width of its steps' diagnostics by looking at its own stderr. So
- * where that is a terminal, it is given one of the same size. */
-static gboolean open_channel(int ends[2], GError **error)
-{
-    struct termios modes;
-    struct winsize size;
-    if (tcgetattr(STDERR_FILENO, &modes) == 0 && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) {
-        cfmakeraw(&modes);
-        if (openpty(&ends[0], &ends[1], NULL, &modes, &size) == 0)
-            return TRUE;
-    }
-    return pipe2(ends, O_CLOEXEC) == 0 || session_fail(error, "open", "a pipe");
-}
-
-static gboolean start_driver(Session *session, const Words *command, int messages, SessionChild *child,
-                             GError **error)
+static gboolean ask_driver(Session *session, const Words *command, GString *answer, GError **error)
 {
     g_autoptr(Words) question = words_copy(command);
     words_remove(question, LIST("-wrapper "));
@@ -36,26 +17,15 @@ static gboolean start_driver(Session *session, const Words *command, int message
         before[i] = g_intern_string(g_getenv(names[i]));
         g_setenv(names[i], values[i], TRUE);
     }
-    Streams streams = {.input = "/dev/null", .silent = TRUE, .messages = messages};
-    gboolean started = session_start(session, question, &streams, child, error);
+    Streams streams = {.input = "/dev/null", .silent = TRUE};
+    gboolean answered = session_capture(session, question, &streams, answer, error);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (before[i])
             g_setenv(names[i], before[i], TRUE);
         else
             g_unsetenv(names[i]);
     }
-    return started;
-}
-
-static void read_all(int descriptor, GString *text)
-{
-    char buffer[16384];
-    for (ssize_t count; (count = read(descriptor, buffer, sizeof buffer)) != 0;) {
-        if (count > 0)
-            g_string_append_len(text, buffer, count);
-        else if (errno != EINTR)
-            break; /* a terminal ends with EIO */
-    }
+    return answered;
 }
 
 /* An argument of a step can hold a line break. */
@@ -132,20 +102,14 @@ static void read_plan(Plan *plan, const char *text)
 Plan *plan_new(Session *session, const Words *command, GError **error)
 {
     session_keep_loaded(session, WORD(command, 0));
-    int ends[2];
-    if (!open_channel(ends, error))
-        return NULL;
-    SessionChild child;
-    gboolean started = start_driver(session, command, ends[1], &child, error);
-    close(ends[1]);
     g_autoptr(GString) text = g_string_new(NULL);
-    read_all(ends[0], text);
-    close(ends[0]);
-    if (!started)
+    g_autoptr(GError) fault = NULL;
+    if (!ask_driver(session, command, text, &fault) && fault->domain != SESSION_CHILD_ERROR) {
+        g_propagate_error(error, g_steal_pointer(&fault));
         return NULL;
-
+    }
     Plan *plan = g_new0(Plan, 1);
-    plan->refused = !session_wait(session, child, NULL);
+    plan->refused = fault != NULL;
     plan->name = plan->version = plan->folder = plan->target = "";
     plan->steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     plan->banner = g_string_new(NULL);

@@ -1,5 +1,6 @@
 #include "driver/reach.h"
 
+#include "object/origins.h"
 #include "ranges/ranges.h"
 
 #include <string.h>
@@ -64,54 +65,92 @@ gboolean reach_has_assembly(const Job *job, const char *path)
     return FALSE;
 }
 
-gboolean reach_has_headers(const Job *job, const char *path)
+gboolean reach_has_object(const Job *job, const char *path)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return TRUE;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_autofree char *name = g_strcompress(*line);
-        if (*name && reach_has_file(job, paths_resolve(job->paths, name)))
+    g_autoptr(ObjectImage) image = image_open(path, NULL);
+    if (image && !image_has_code(image))
+        return FALSE;
+    g_autoptr(GPtrArray) files = image ? origins_list_files(image) : NULL;
+    for (guint i = 0; files && i < files->len; i++)
+        if (reach_has_file(job, paths_resolve(job->paths, files->pdata[i])))
             return TRUE;
-    }
-    return FALSE;
+    return !files;
 }
 
-static gboolean names_main_source(const PaRange *range)
+gboolean reach_is_main_source(const char *path)
 {
-    const char *dot = strrchr(range->file, '.');
+    const char *dot = strrchr(path, '.');
     g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
     return words_match(extension,
                        LIST("c", "cc", "cpp", "cxx", "c++", "f", "for", "f77", "f90", "f95", "f03", "f08"));
 }
 
-/* Unity builds include sources, and generated or preprocessed files name theirs in line markers. */
-static gboolean mentions_range(const Job *job, const char *text, gsize size)
+/* The file that a directive names, be it an #include, a line marker or Fortran's `include`; or NULL. */
+static char *read_named_file(const char *line)
 {
-    g_autofree char *folder = g_path_get_dirname(job->map->source);
-    g_autoptr(GRegex) directive = g_regex_new("^[ \t]*(?:#|include)[^\"'<\n]*[\"'<]([^\"'>\n]+)",
-                                              G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match_full(directive, text, (gssize)size, 0, 0, &match, NULL);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_autofree char *beside = g_canonicalize_filename(name, folder);
-        if (reach_has_file(job, beside) || reach_has_file(job, paths_resolve(job->paths, name)))
+    line += strspn(line, " \t");
+    if (*line != '#' && g_ascii_strncasecmp(line, "include", strlen("include")) != 0)
+        return NULL;
+    const char *quote = line + strcspn(line, "\"'<\n");
+    return *quote && *quote != '\n' ? g_strndup(quote + 1, strcspn(quote + 1, "\"'>\n")) : NULL;
+}
+
+typedef struct {
+    const Job *job;
+    Words *waiting;   /* the files to read */
+    GHashTable *seen; /* those that have been among them */
+} Search;
+
+static gboolean visit(Search *search, const char *folder, const char *name)
+{
+    g_autofree char *beside = g_canonicalize_filename(name, folder);
+    const char *path =
+        paths_resolve(search->job->paths, g_file_test(beside, G_FILE_TEST_EXISTS) ? beside : name);
+    if (!g_hash_table_add(search->seen, (gpointer)path))
+        return FALSE;
+    words_add(search->waiting, LIST(path));
+    return reach_has_file(search->job, path);
+}
+
+static gboolean visit_named_files(Search *search, const char *path)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+        return FALSE;
+    g_autofree char *folder = g_path_get_dirname(path);
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        line += *line == '\n';
+        g_autofree char *name = read_named_file(line);
+        if (name && visit(search, folder, name))
             return TRUE;
     }
     return FALSE;
 }
 
-gboolean reach_is_likely(const Job *job)
+static gboolean may_name_header(const GArray *ranges)
 {
-    const PaMap *map = job->map;
-    if (reach_has_file(job, map->source) || !g_file_test(map->source, G_FILE_TEST_IS_REGULAR))
-        return TRUE;
-    for (guint i = 0; i < map->ranges->len; i++)
-        if (!names_main_source(PA_AT(map->ranges, PaRange, i)))
+    for (guint i = 0; i < ranges->len; i++)
+        if (!reach_is_main_source(PA_AT(ranges, PaRange, i)->file))
             return TRUE;
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    return !g_file_get_contents(map->source, &text, &size, NULL) || mentions_range(job, text, size);
+    return FALSE;
+}
+
+/* Unity builds include sources, and generated or preprocessed files name theirs in line markers, so the
+ * source is always read. Headers are followed through the -I folders, whatever condition they stand under. */
+gboolean reach_is_likely(const Job *job, const Words *command)
+{
+    const char *source = job->map->source;
+    if (reach_has_file(job, source) || !g_file_test(source, G_FILE_TEST_IS_REGULAR))
+        return TRUE;
+    g_autoptr(Words) waiting = words_new(NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Search search = {job, waiting, seen};
+    const char *forced = words_value(command, "-include ");
+    if ((forced && visit(&search, job->map->directory, forced)) || visit_named_files(&search, source))
+        return TRUE;
+    gboolean deep = may_name_header(job->map->ranges);
+    for (guint i = 0; deep && i < waiting->len; i++)
+        if (visit_named_files(&search, WORD(waiting, i)))
+            return TRUE;
+    return FALSE;
 }

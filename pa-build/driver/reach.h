@@ -8,11 +8,14 @@
 /* `path` is absolute. */
 gboolean reach_has_file(const Job *job, const char *path);
 
-/* Before the compile. FALSE is a guess that one of the two tests below must confirm. */
-gboolean reach_is_likely(const Job *job);
+/* Whether the name ends as that of a C, C++ or Fortran source does. */
+gboolean reach_is_main_source(const char *path);
 
-/* By the line table of an assembly file; by a file that lists a header on each line. */
+/* Before the compile, by what the source includes. FALSE is a guess that the line table must confirm. */
+gboolean reach_is_likely(const Job *job, const Words *command);
+
+/* By the line table. TRUE for an object that has code and no table, or is for another machine. */
 gboolean reach_has_assembly(const Job *job, const char *path);
-gboolean reach_has_headers(const Job *job, const char *path);
+gboolean reach_has_object(const Job *job, const char *path);
 
 #endif

@@ -21,6 +21,11 @@ typedef struct {
     int socket;
 } Standby;
 
+typedef struct {
+    GPid process; /* or 0, if a standby runs the command */
+    int reply;    /* where the standby tells how it ended */
+} Child;
+
 struct Session {
     char *folder;
     guint files;
@@ -242,7 +247,7 @@ static int spawn_command(Session *session, const Words *command, const int descr
 
 static const Standby *find_standby(const Session *session, const char *program)
 {
-    const char *path = session->standbys->len ? standby_locate(program) : NULL;
+    const char *path = session->standbys->len ? words_locate(program) : NULL;
     for (guint i = 0; i < session->standbys->len; i++)
         if (g_array_index(session->standbys, Standby, i).path == path)
             return &g_array_index(session->standbys, Standby, i);
@@ -251,7 +256,7 @@ static const Standby *find_standby(const Session *session, const char *program)
 
 void session_keep_loaded(Session *session, const char *program)
 {
-    const char *path = find_standby(session, program) ? NULL : standby_locate(program);
+    const char *path = find_standby(session, program) ? NULL : words_locate(program);
     g_auto(GStrv) environment = path ? standby_new_environment(path) : NULL;
     int ends[2];
     if (!environment || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -272,8 +277,8 @@ void session_keep_loaded(Session *session, const char *program)
     g_mutex_unlock(&session->lock);
 }
 
-gboolean session_start(Session *session, const Words *command, const Streams *streams, SessionChild *child,
-                       GError **error)
+static gboolean start(Session *session, const Words *command, const Streams *streams, Child *child,
+                      GError **error)
 {
     int descriptors[STREAMS_COUNT];
     int fault = streams_open(streams ? streams : &(Streams){0}, descriptors);
@@ -282,7 +287,7 @@ gboolean session_start(Session *session, const Words *command, const Streams *st
         g_autofree char *line = words_quote(command);
         (void)fprintf(stderr, "pa-build: %s\n", line);
     }
-    *child = (SessionChild){.reply = standby ? standby_send(standby->socket, command, descriptors) : -1};
+    *child = (Child){.reply = standby ? standby_send(standby->socket, command, descriptors) : -1};
     if (!fault && child->reply < 0)
         fault = spawn_command(session, command, descriptors, &child->process);
     streams_close(descriptors);
@@ -307,7 +312,7 @@ static gboolean reap(Session *session, GPid child, int *status)
     return reaped;
 }
 
-gboolean session_wait(Session *session, SessionChild child, GError **error)
+static gboolean await(Session *session, Child child, GError **error)
 {
     int status = 0;
     if (!child.process) {
@@ -324,21 +329,43 @@ gboolean session_wait(Session *session, SessionChild child, GError **error)
 
 gboolean session_run(Session *session, const Words *command, const Streams *streams, GError **error)
 {
-    SessionChild child;
-    return session_start(session, command, streams, &child, error) && session_wait(session, child, error);
+    Child child;
+    return start(session, command, streams, &child, error) && await(session, child, error);
+}
+
+gboolean session_capture(Session *session, const Words *command, const Streams *streams, GString *messages,
+                         GError **error)
+{
+    int ends[2];
+    if (!streams_open_channel(ends))
+        return session_fail(error, "open", "a pipe");
+    Streams ours = streams ? *streams : (Streams){0};
+    ours.messages = ends[1];
+    Child child;
+    gboolean started = start(session, command, &ours, &child, error);
+    close(ends[1]);
+    streams_drain(ends[0], messages);
+    return started && await(session, child, error);
+}
+
+void session_show(const GString *messages)
+{
+    (void)fwrite(messages->str, 1, messages->len, stderr);
 }
 
 gboolean session_try(Session *session, const Words *command, const char *input, gboolean silent,
                      gboolean *crashed, GError **error)
 {
-    Streams streams = {.input = input, .silent = silent, .errors = session_file(session, ".messages")};
+    g_autoptr(GString) messages = g_string_new(NULL);
     g_autoptr(GError) fault = NULL;
-    gboolean done = session_run(session, command, &streams, &fault);
+    gboolean done =
+        session_capture(session, command, &(Streams){.input = input, .silent = silent}, messages, &fault);
     *crashed = fault && fault->domain == SESSION_CHILD_ERROR && WIFSIGNALED(fault->code) &&
                !sigismember(&session->fatal, WTERMSIG(fault->code));
     if (*crashed)
         return FALSE;
-    streams_show_errors(&streams);
+    if (!silent)
+        session_show(messages);
     if (!done)
         g_propagate_error(error, g_steal_pointer(&fault));
     return done;
@@ -362,7 +389,7 @@ gboolean session_call(Session *session, SessionFunction *function, gpointer data
         session_write(report, fault->message, strlen(fault->message), FALSE, NULL);
         _exit(1);
     }
-    if (session_wait(session, (SessionChild){.process = child}, &fault))
+    if (await(session, (Child){.process = child}, &fault))
         return TRUE;
     g_autofree char *message = NULL;
     if (g_file_get_contents(report, &message, NULL, NULL))

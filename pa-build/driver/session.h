@@ -37,19 +37,16 @@ void session_remove_output(const char *path);
 /* Copies this process's stdin to a file, for children that each need all of it. */
 const char *session_keep_input(Session *session, GError **error);
 
-/* Makes the later runs of a program cheap to start, if it is one that loads LLVM. They then take turns. */
+/* Makes the later runs of a program cheap to start, if it is one that loads LLVM. */
 void session_keep_loaded(Session *session, const char *program);
 
-typedef struct {
-    GPid process; /* or 0, if a program that was kept loaded runs the command */
-    int reply;    /* and will tell here how it ended */
-} SessionChild;
-
 /* `streams` may be NULL. */
-gboolean session_start(Session *session, const Words *command, const Streams *streams, SessionChild *child,
-                       GError **error);
-gboolean session_wait(Session *session, SessionChild child, GError **error);
 gboolean session_run(Session *session, const Words *command, const Streams *streams, GError **error);
+
+/* Adds to `messages` what the command would have printed on stderr, colours included. */
+gboolean session_capture(Session *session, const Words *command, const Streams *streams, GString *messages,
+                         GError **error);
+void session_show(const GString *messages);
 
 /* Runs a command, and prints its messages once it has ended. If it crashes, they are dropped and `*crashed`
  * is set, so that the caller can try another way. `input` may be NULL. */

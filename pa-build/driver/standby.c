@@ -5,18 +5,10 @@
 
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-const char *standby_locate(const char *program)
-{
-    g_autofree char *found = g_find_program_in_path(program);
-    g_autofree char *real = found ? realpath(found, NULL) : NULL;
-    return g_intern_string(real);
-}
 
 static gboolean needs_llvm(Elf *elf)
 {

@@ -6,9 +6,6 @@
 #include "driver/streams.h"
 #include "driver/words.h"
 
-/* The interned, real path of the file that a command with this first word runs; or NULL. */
-const char *standby_locate(const char *program);
-
 /* The environment in which the program at `path` goes on standby, with a socket for its stdin. NULL if it
  * does not load LLVM's shared libraries. */
 GStrv standby_new_environment(const char *path);

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <pty.h>
 #include <unistd.h>
 
 void streams_reserve(void)
@@ -15,8 +15,7 @@ void streams_reserve(void)
 int streams_open(const Streams *streams, int descriptors[STREAMS_COUNT])
 {
     const char *nowhere = streams->silent ? "/dev/null" : NULL;
-    const char *paths[] = {streams->input, streams->output ? streams->output : nowhere,
-                           streams->errors ? streams->errors : nowhere};
+    const char *paths[] = {streams->input, streams->output ? streams->output : nowhere, nowhere};
     int fault = 0;
     for (int i = 0; i < STREAMS_COUNT; i++) {
         int mode = i == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC;
@@ -36,10 +35,26 @@ void streams_close(const int descriptors[STREAMS_COUNT])
             close(descriptors[i]);
 }
 
-void streams_show_errors(const Streams *streams)
+gboolean streams_open_channel(int ends[2])
 {
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (!streams->silent && g_file_get_contents(streams->errors, &text, &size, NULL))
-        (void)fwrite(text, 1, size, stderr);
+    struct termios modes;
+    struct winsize size;
+    if (tcgetattr(STDERR_FILENO, &modes) == 0 && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) {
+        cfmakeraw(&modes);
+        if (openpty(&ends[0], &ends[1], NULL, &modes, &size) == 0)
+            return fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+    }
+    return pipe2(ends, O_CLOEXEC) == 0;
+}
+
+void streams_drain(int descriptor, GString *text)
+{
+    char buffer[16384];
+    for (ssize_t count; (count = read(descriptor, buffer, sizeof buffer)) != 0;) {
+        if (count > 0)
+            g_string_append_len(text, buffer, count);
+        else if (errno != EINTR)
+            break; /* a terminal ends with EIO */
+    }
+    close(descriptor);
 }

@@ -9,7 +9,6 @@ typedef struct {
     const char *input;  /* a file for stdin */
     const char *output; /* a file for stdout */
     gboolean silent;    /* discard stderr, and stdout unless it has a file */
-    const char *errors; /* a file for stderr */
     int messages;       /* if not 0: the descriptor for stderr */
 } Streams;
 
@@ -23,7 +22,11 @@ void streams_reserve(void);
 int streams_open(const Streams *streams, int descriptors[STREAMS_COUNT]);
 void streams_close(const int descriptors[STREAMS_COUNT]);
 
-/* Prints on stderr what a child has written to its `errors`. */
-void streams_show_errors(const Streams *streams);
+/* A pipe for a child's messages. Compilers choose colours and width by looking at their stderr. So where ours
+ * is a terminal, this is one of the same size. */
+gboolean streams_open_channel(int ends[2]);
+
+/* Reads to the end, and closes the descriptor. */
+void streams_drain(int descriptor, GString *text);
 
 #endif

@@ -143,3 +143,10 @@ const char *words_program(const Words *words)
     const char *slash = strrchr(WORD(words, 0), '/');
     return slash ? slash + 1 : WORD(words, 0);
 }
+
+const char *words_locate(const char *program)
+{
+    g_autofree char *found = g_find_program_in_path(program);
+    g_autofree char *real = found ? realpath(found, NULL) : NULL;
+    return g_intern_string(real);
+}

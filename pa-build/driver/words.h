@@ -52,4 +52,7 @@ void words_pick(Words *target, const Words *words, const char *const *patterns);
 /* The program's name without its folder. */
 const char *words_program(const Words *words);
 
+/* The interned, real path of the file that a command with this first word runs; or NULL. */
+const char *words_locate(const char *program);
+
 #endif

@@ -71,7 +71,9 @@ static void relocate_debug_sections(const ObjectImage *image)
     for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
         const Elf64_Shdr *header = elf64_getshdr(section);
         Elf_Scn *target = header->sh_type == SHT_RELA ? elf_getscn(image->elf, header->sh_info) : NULL;
-        if (!target || elf64_getshdr(target)->sh_flags & (SHF_ALLOC | SHF_COMPRESSED))
+        if (!target || elf64_getshdr(target)->sh_flags & SHF_ALLOC)
+            continue;
+        if (elf64_getshdr(target)->sh_flags & SHF_COMPRESSED && elf_compress(target, 0, 0) < 0)
             continue;
         Elf_Data *data = elf_getdata(target, NULL);
         if (data && data->d_buf)
@@ -117,6 +119,20 @@ Elf *image_elf(const ObjectImage *image)
 const char *image_path(const ObjectImage *image)
 {
     return image->path;
+}
+
+gboolean image_has_code(const ObjectImage *image)
+{
+    size_t names = 0;
+    elf_getshdrstrndx(image->elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+        const Elf64_Shdr *header = elf64_getshdr(section);
+        const char *name = elf_strptr(image->elf, names, header->sh_name);
+        if ((header->sh_flags & SHF_EXECINSTR && header->sh_size) ||
+            (name && g_str_has_prefix(name, ".gnu.lto_")))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void image_find_numbered(const ObjectImage *image, const char *prefix, guint64 *addresses, guint count)

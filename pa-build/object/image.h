@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ObjectImage, image_free)
 Elf *image_elf(const ObjectImage *image);
 const char *image_path(const ObjectImage *image);
 
+/* Whether it holds instructions, or GCC's code for the link-time optimizer. */
+gboolean image_has_code(const ObjectImage *image);
+
 /* For each symbol named PREFIX followed by a number below `count`, stores its address under that number. No
  * address is 0, and those of two sections are far apart. */
 void image_find_numbered(const ObjectImage *image, const char *prefix, guint64 *addresses, guint count);

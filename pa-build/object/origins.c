@@ -158,3 +158,19 @@ GPtrArray *origins_find(const ObjectImage *image, Paths *paths, GArray *queries)
     dwarf_end(dwarf);
     return search.scopes;
 }
+
+GPtrArray *origins_list_files(const ObjectImage *image)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Dwarf *dwarf = dwarf_begin_elf(image_elf(image), DWARF_C_READ, NULL);
+    Dwarf_CU *unit = NULL;
+    Dwarf_Files *files;
+    size_t count;
+    int end = -1;
+    Dwarf_Off at = 0;
+    while (dwarf && (end = dwarf_next_lines(dwarf, at, &at, &unit, &files, &count, NULL, NULL)) == 0)
+        for (size_t i = 0; i < count; i++)
+            g_ptr_array_add(names, g_strdup(dwarf_filesrc(files, i, NULL, NULL)));
+    dwarf_end(dwarf);
+    return end > 0 && names->len ? g_steal_pointer(&names) : NULL;
+}

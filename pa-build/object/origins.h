@@ -29,4 +29,7 @@ typedef struct {
 /* Answers a GArray of ObjectQuery, which it sorts. Returns the scopes that the places point to. */
 GPtrArray *origins_find(const ObjectImage *image, Paths *paths, GArray *queries);
 
+/* The names of the files in the line tables, as they stand there. NULL if there is no table to read. */
+GPtrArray *origins_list_files(const ObjectImage *image);
+
 #endif

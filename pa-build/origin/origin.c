@@ -16,8 +16,6 @@
 #include "origin/ways.h"
 #include "origin/witness.h"
 
-#include <string.h>
-
 struct Origin {
     PaMap *map;
     const GArray *remarks;
@@ -31,7 +29,7 @@ Origin *origin_new(PaMap *map, const Outline *outline, const GArray *remarks)
 {
     Origin *origin = g_new(Origin, 1);
     *origin = (Origin){map, remarks, sources_new(map, outline), .compiled = g_hash_table_new(NULL, NULL)};
-    origin->llvm = map->compiler && (strstr(map->compiler, "clang") || strstr(map->compiler, "flang"));
+    origin->llvm = map_is_from_llvm(map);
     origin->takes = map->ranges->len ? takes_new(map, origin->sources) : NULL;
     verdicts_read(origin->sources, remarks, origin->llvm);
     return origin;

@@ -6,8 +6,6 @@
 #include "patch/patch.h"
 #include "unit/entry.h"
 
-#include <string.h>
-
 static gboolean write_text(const char *path, const GString *text, GError **error)
 {
     return g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0666,
@@ -31,7 +29,7 @@ static LivenessConvention convention_of(const UnitJob *job)
 {
     if (job->own_convention)
         return LIVENESS_UNKNOWN;
-    return strstr(job->map->compiler, "lang") ? LIVENESS_LLVM : LIVENESS_GCC;
+    return map_is_from_llvm(job->map) ? LIVENESS_LLVM : LIVENESS_GCC;
 }
 
 static void probe_function(const UnitJob *job, Origin *origin, const CodeFunction *function, Edits *edits)
@@ -39,9 +37,10 @@ static void probe_function(const UnitJob *job, Origin *origin, const CodeFunctio
     PaMap *map = job->map;
     g_autoptr(Regions) regions = origin_find_regions(origin, function);
     entry_add_function_part(map, function, regions);
-    const char *refusal = regions->regions->len > PA_MAX_RECORDS
-                              ? "it has more than " G_STRINGIFY(32768) " parts"
-                              : function->refusal;
+    g_autofree char *too_many = regions->regions->len > PA_MAX_RECORDS
+                                    ? g_strdup_printf("it has more than %d parts", PA_MAX_RECORDS)
+                                    : NULL;
+    const char *refusal = too_many ? too_many : function->refusal;
     if (refusal && (regions->regions->len || !function->insns->len))
         map_add_note(map, regions->name, refusal);
     if (refusal || !regions->regions->len)

@@ -24,12 +24,12 @@ record() {
     mv w "$1"
 }
 
-# alike COMMAND...
+# [OPTIONS=...] alike COMMAND...
 alike() {
     local command
     for command; do
         record bare "" "$command"
-        record wrapped pa-build "$command"
+        record wrapped "pa-build ${OPTIONS-}" "$command"
         { diff bare.out wrapped.out && diff bare.err wrapped.err && diff -r bare wrapped; } >&2 ||
             fail "pa-build shows in: $command"
         same "$(ls -A "$TMPDIR")" "" "temporary files after $command"
@@ -131,6 +131,50 @@ test_closed_streams_do_no_harm() {
         pa-build $cc -O2 -Wall -c sum.c <&- >&- 2>&-
         probed sum.o
         rm sum.o
+    done
+}
+
+test_a_file_outside_the_ranges_is_compiled_once_and_directly() {
+    write_sources
+    echo '#include "outer.h"' | tee -a sum.c > empty.c
+    echo '#include <stddef.h>' > outer.h
+    printf 'elsewhere.c\nkernels/*.h\n' > ranges.txt
+    echo 'subroutine s(a); real a(99); a = a + 1; end' > array.f90
+    local command
+    for command in {gcc,clang}" "{"-O2 -c sum.c","-g -gz -c sum.c -o sum.o","-gdwarf-4 -c empty.c"} \
+        {gcc,clang}" "{"-c empty.c","-g -gsplit-dwarf -MD -MF ranges.d -c sum.c"} "gfortran -c array.f90"; do
+        # shellcheck disable=SC2086 # a command with its options
+        pa-build --verbose --ranges ranges.txt $command 2> steps
+        same "$(wc -l < steps)" 1 "the steps of $command"
+    done
+    pa-build --verbose --ranges ranges.txt mpicc -c sum.c 2> steps
+    same "$(wc -l < steps)" 2 "the steps of mpicc"
+}
+
+test_a_file_outside_the_ranges_leaves_the_same() {
+    write_sources
+    echo 'elsewhere.c' > ranges.txt
+    export TERM=xterm
+    local cc OPTIONS="--ranges ../ranges.txt"
+    for cc in gcc clang; do
+        alike "% $cc -O2 -Wall -MMD -c ../warns.c -lm" "touch broken.o; % $cc -c ../broken.c" \
+            "% $cc -c ../sum.c -MD -MF /dev/stdout -o /dev/null" "% $cc -c ../sum.c ../warns.c -Wall" \
+            "echo old > sum.o && % $cc -c ../sum.c -oother.o && cat sum.o" \
+            "script -qec '% $cc -Wall -c ../warns.c' /dev/null"
+        contains wrapped.out $'\033['
+    done
+}
+
+test_a_wrong_guess_of_the_ranges_reach_does_not_show() {
+    write_sources
+    printf '#define SOURCE "sum.c"\n#include SOURCE\n' >> warns.c
+    echo 'sum.c' > ranges.txt
+    local cc OPTIONS="--ranges ../ranges.txt"
+    for cc in gcc clang "gcc -g -gz" "clang -g -gz -ffile-prefix-map=$PWD=/moved"; do
+        alike "% $cc -Wall -c ../warns.c -lm"
+        # shellcheck disable=SC2086 # a command with its options
+        pa-build --ranges ranges.txt $cc -O2 -c warns.c
+        probed warns.o
     done
 }
 

@@ -207,6 +207,36 @@ test_code_without_probes_is_listed() {
     done
 }
 
+test_code_whose_probes_the_assembler_refuses_is_built_and_listed() {
+    write_sources
+    # This jump has only a short form, which the probes put out of reach of its target.
+    cat > spoiled.c << 'END'
+#define WAIT(n) while (a[n]) continue
+__attribute__((used)) void spoiled(volatile int *a)
+{
+    __asm__ volatile("jrcxz over");
+    WAIT(0); WAIT(1); WAIT(2); WAIT(3); WAIT(4);
+    __asm__ volatile("over:");
+}
+END
+    local command
+    for command in gcc "gcc -pipe" "gcc -save-temps" clang "clang -save-temps" "clang -fno-integrated-as"; do
+        # shellcheck disable=SC2086 # a command with its options
+        exits 0 pa-build $command -O2 -c spoiled.c
+        same "$(wc -l < stderr)" 1 "lines on stderr under $command"
+        contains stderr "has no probes"
+        pa-build gcc "${FLAGS[@]}" work.c main.c spoiled.o -o probed
+        counted "$command"
+        grep spoiled pa-results/listing.txt > notes
+        contains notes "assembler refused the code"
+    done
+    for command in gcc clang; do
+        exits 0 pa-build $command -O2 -flto work.c main.c spoiled.c -o probed
+        contains stderr "has no probes: the assembler refused the code with probes"
+        ./probed
+    done
+}
+
 test_a_program_without_libc_is_left_alone() {
     echo 'void _start(void) { for (volatile int i = 0; i < 9; i++); __asm__("syscall" :: "a"(60), "D"(7)); }' > start.c
     pa-build --data-dir data gcc -O2 -static -nostdlib start.c -o probed
