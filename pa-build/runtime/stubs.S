@@ -95,6 +95,7 @@ ENTRY(pa_call)
     js .Lslow
     ret
     .cfi_restore_state
+    .cfi_def_cfa_offset 48 /* Clang's assembler counts on from the offset before the restore */
 .Lafter_tail:
     movq %fs:PA_LOCAL_TAIL_TARGET(%rax), %rcx
     shlq $16, %rcx

@@ -35,6 +35,17 @@ test_a_backtrace_can_start_at_each_instruction() {
     done
 }
 
+# The backtraces above try the runtime of one compiler only.
+test_both_assemblers_give_the_stubs_the_same_frames() {
+    local compiler
+    for compiler in gcc clang; do
+        $compiler -c -I"$SOURCE_DIR/pa-build" "$SOURCE_DIR/pa-build/runtime/stubs.S"
+        readelf --debug-dump=frames-interp stubs.o | awk '$2 ~ /^r..[+-]/ { print $2 }' | uniq > $compiler.frames
+    done
+    contains gcc.frames rbx+136
+    diff {gcc,clang}.frames >&2 || fail "the frames differ"
+}
+
 test_gdb_finds_main_from_each_instruction() {
     pa-build gcc -O3 -g machine/backtraces.c -o probed
     cat > script <<'END'
