@@ -57,6 +57,15 @@ static void weigh(PaThreadState *thread, uint64_t *cpu_ns, uint64_t *awake_ns)
     bool known = thread->sampler.epoch == sampler.epoch;
     *cpu_ns = known ? cpu - thread->sampler.cpu_ns : TIMER_NS;
     *awake_ns = known && usage.ru_nvcsw == thread->sampler.sleeps ? wall - thread->sampler.wall_ns : *cpu_ns;
+    /* The first sample stands for a whole tick too. That makes up for the time after the last one. */
+    struct timespec tick = {0, 0};
+    if (thread->sampler.first)
+        PA_SYS(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+    if (*cpu_ns < (uint64_t)tick.tv_nsec) {
+        *awake_ns += tick.tv_nsec - *cpu_ns;
+        *cpu_ns = tick.tv_nsec;
+    }
+    thread->sampler.first = false;
     thread->sampler.cpu_ns = cpu;
     thread->sampler.wall_ns = wall;
     thread->sampler.sleeps = usage.ru_nvcsw;
@@ -155,7 +164,8 @@ static bool start_timer(PaThreadState *thread)
     int timer = 0;
     if (PA_SYS(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) < 0)
         return false;
-    struct itimerspec period = {{0, TIMER_NS}, {0, TIMER_NS}};
+    /* It expires at the next tick, so that the start of a thread is as likely to be sampled as the rest. */
+    struct itimerspec period = {{0, TIMER_NS}, {0, 1}};
     thread->sampler.timer = timer + 1L;
     return PA_SYS(SYS_timer_settime, timer, 0, &period, NULL) == 0;
 }
@@ -194,10 +204,11 @@ void pa_sampler_start(PaThreadState *thread)
         pa_process.header->sampler = pa_process.sampler = PA_SAMPLER_TIMER;
         pa_folder_warn("using the timer, since perf_event_open failed", strerrordesc_np((int)-error));
     }
-    if (!thread->sampler.perf && !start_timer(thread))
-        pa_process_lose(PA_LOSS_SAMPLES);
     uint64_t cpu_ns, awake_ns;
     weigh(thread, &cpu_ns, &awake_ns);
+    thread->sampler.first = !thread->sampler.perf;
+    if (!thread->sampler.perf && !start_timer(thread))
+        pa_process_lose(PA_LOSS_SAMPLES);
 }
 
 void pa_sampler_stop(PaThreadState *thread)

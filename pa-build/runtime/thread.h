@@ -59,6 +59,7 @@ typedef struct PaThreadState {
         uint64_t cpu_ns, wall_ns;
         long sleeps;
         unsigned epoch;
+        bool first;  /* the timer has not sent a sample yet */
         int shallow; /* samples until the whole stack is read again */
     } sampler;
     struct {

@@ -270,8 +270,7 @@ static gint compare_shares(gconstpointer a, gconstpointer b)
 
 static void pool_thread(Books *books, const PaProcess *process, const AccountThread *view)
 {
-    (void)process;
-    account_rates_add(books->rates, view);
+    account_rates_add(books->rates, view, process->sampler && !g_str_equal(process->sampler, "none"));
 }
 
 static void add_thread(Books *books, const PaProcess *process, const AccountThread *view)

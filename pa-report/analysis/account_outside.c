@@ -1,6 +1,6 @@
 #include "analysis/account_outside.h"
 
-#include "analysis/account_split.h"
+#include "analysis/account_rates.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ void account_outside_add_thread(GArray *outside, const AccountThread *view, guin
         samples += hit->part < 0 ? (double)hit->sample->samples : 0;
         sampled_ns += hit->part < 0 ? (double)hit->sample->ns : 0;
     }
-    double scale = sampled_ns > 0 && account_split_explains(samples, sampled_ns, (double)ns)
+    double scale = sampled_ns > 0 && account_rates_explain((AccountWeight){samples, sampled_ns}, (double)ns)
                        ? (double)ns / sampled_ns
                        : 1;
     guint64 left = ns;

@@ -1,11 +1,6 @@
 #include "analysis/account_split.h"
 
-#include <math.h>
-
-enum {
-    RICH = 8,       /* a holder with this many samples is split by them */
-    MAX_UNSEEN = 2, /* samples' worth of time that may go to parts which no sample hit */
-};
+enum { MAX_UNSEEN = 2 }; /* samples' worth of time that may go to parts which no sample hit */
 
 /* A claim on a holder's time. */
 typedef struct {
@@ -44,14 +39,9 @@ typedef struct {
     GArray *portions;
 } Split;
 
-gboolean account_split_explains(double samples, double sampled_ns, double ns)
-{
-    return samples > 0 && ns <= sampled_ns * (1.02 + 1 / sqrt(samples));
-}
-
 static gboolean is_rich(const Split *split, gint holder)
 {
-    return split->view->nodes[holder].samples >= RICH;
+    return split->view->nodes[holder].samples >= ACCOUNT_RICH;
 }
 
 static gpointer pair_of(const Split *split, gint count, gint holder)
@@ -176,19 +166,28 @@ static void claim_by_counts(Split *split, const GArray *list)
     }
 }
 
-/* What the table gives the holder's own instructions. */
+/* What the holder's own instructions should take. */
 static double own_expected_ns(const Split *split, const AccountNode *node)
 {
     if (node->count < 0 || node->ns == 0)
         return 0;
     double work = (double)account_thread_timed_work(PA_AT(split->view->thread->counts, PaCount, node->count));
-    return work * split->rates[node->part].cost.trip * split->cycle_ns * (double)node->ns /
+    return work * account_rates_own_ns(&split->rates[node->part], split->cycle_ns) * (double)node->ns /
            split->timed_ns[node->count];
 }
 
 static gboolean may_call(const Split *split, const AccountNode *node)
 {
     return node->part < 0 || split->tree->parts[node->part].calls;
+}
+
+/* Whether the samples of all threads together show what a holder does with all its time. */
+static gboolean is_known(const Split *split, const AccountNode *node)
+{
+    if (node->part < 0)
+        return FALSE;
+    const AccountRate *rate = &split->rates[node->part];
+    return may_call(split, node) ? account_rates_stays_awake(rate) : rate->held.samples >= ACCOUNT_RICH;
 }
 
 static void give(Split *split, gint holder, const Claim *claim, double ns, guint64 *left)
@@ -216,7 +215,8 @@ static void split_by_samples(Split *split, gint index, guint64 *left)
     if (rare_samples < ACCOUNT_ENOUGH_SAMPLES)
         pool_ns = CLAMP(expected_ns, rare_ns / 2, rare_ns + MAX_UNSEEN * sample_ns);
     double all_ns = certain_ns + pool_ns, ns = (double)node->ns;
-    gboolean fills = !may_call(split, node) || account_split_explains((double)node->samples, all_ns, ns);
+    gboolean fills =
+        !may_call(split, node) || account_rates_explain((AccountWeight){(double)node->samples, all_ns}, ns);
     double scale = fills && all_ns > 0 ? ns / all_ns : 1;
     double views = (rare_ns > 0) + (expected_ns > 0);
     for (const Claim *claim = claim_at(split, holder->first); claim; claim = claim_at(split, claim->next)) {
@@ -227,9 +227,9 @@ static void split_by_samples(Split *split, gint index, guint64 *left)
     }
 }
 
-/* All claims shrink alike if the holder has too little. The modelled ones grow to what it has where nothing
- * else can have run, and elsewhere to what its few samples prove: all but one of those outside its own code.
- */
+/* All claims shrink alike if the holder has too little, and grow alike if samples show what it does with its
+ * time. Otherwise only the modelled ones grow: to what it has where nothing else can have run, and elsewhere
+ * to what its few samples prove, which is all but one of those outside its own code. */
 static void split_by_counts(Split *split, gint index, guint64 *left)
 {
     const AccountNode *node = &split->view->nodes[index];
@@ -244,8 +244,9 @@ static void split_by_counts(Split *split, gint index, guint64 *left)
     } else {
         modelled_ns += own_ns;
     }
-    double scale = all_ns > ns ? ns / all_ns : 1;
-    double growth = spare_ns > 0 && modelled_ns > 0 ? 1 + spare_ns / modelled_ns : 1;
+    gboolean alike = all_ns > ns || (all_ns > 0 && is_known(split, node));
+    double scale = alike ? ns / all_ns : 1;
+    double growth = !alike && spare_ns > 0 && modelled_ns > 0 ? 1 + spare_ns / modelled_ns : 1;
     for (const Claim *claim = claim_at(split, holder->first); claim; claim = claim_at(split, claim->next))
         give(split, index, claim,
              claim->expected_ns * (claim->method == PA_METHOD_MODELLED ? scale * growth : scale), left);

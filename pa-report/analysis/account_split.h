@@ -16,7 +16,4 @@ typedef struct {
 void account_split(const AccountThread *view, const AccountTree *tree, const AccountRate *rates,
                    double cycle_ns, GArray *portions);
 
-/* Whether samples that weigh `sampled_ns` explain a time, within their error. If not, the thread slept. */
-gboolean account_split_explains(double samples, double sampled_ns, double ns);
-
 #endif

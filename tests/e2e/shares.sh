@@ -46,4 +46,10 @@ test_a_loop_that_runs_only_as_its_fallback_is_sampled() {
     same "$(loop borders.c fallback | cells method)" sampled
 }
 
+test_processes_shorter_than_a_tick_are_sampled_together() {
+    RUN='seq 300 | xargs -n 1 ./probed brief' profile gcc -O2 borders.c
+    same "$(loop borders.c brief | cells method)" sampled
+    holds "$(loop borders.c brief | cells self_s) > 0.8 * $(loop borders.c around-brief | cells total_s)"
+}
+
 run_cases "$@"

@@ -71,6 +71,16 @@ __attribute__((noinline)) static void never_entered(void)
     }
 }
 
+/* Over before the kernel's next tick, more often than not. */
+__attribute__((noinline)) static void briefly(void)
+{
+    for (int round = 0; round < ROUNDS / 100; round++) { /* @around-brief */
+        for (int i = 0; i < one; i++) {                  /* @brief */
+            sink = stall(i);
+        }
+    }
+}
+
 /* With arrays that overlap, Clang's scalar loop runs only as the fallback. */
 __attribute__((noinline)) void shift(float *to, const float *from, int count)
 {
@@ -92,6 +102,8 @@ int main(int argc, char **argv)
         before_guard();
     if (strcmp(border, "idle") == 0)
         never_entered();
+    if (strcmp(border, "brief") == 0)
+        briefly();
     for (int round = 0; strcmp(border, "fallback") == 0 && round < ROUNDS / 2; round++) {
         shift(data + one, data, 48);
     }

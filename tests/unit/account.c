@@ -250,6 +250,36 @@ static void a_short_thread_takes_the_rate_that_a_long_one_sampled(void)
     close_scene(&scene, 403 * MS);
 }
 
+/* Each thread has 2 ms, so only every other one has a sample. The table would give INNER a tenth. */
+static void short_threads_pool_their_samples(void)
+{
+    for (gint holder = OUTER; holder <= CALLER; holder += CALLER - OUTER) {
+        gint inner = holder + 1;
+        Scene scene = open_scene(0);
+        PA_AT(scene.runs->processes, PaProcess, 0)->sampler = "timer";
+        for (guint i = 0; i < 40; i++) {
+            add_thread(&scene, 0);
+            gint top = add_timed(&scene, 0, holder, 9000, 2 * MS),
+                 node = add_untimed(&scene, top, inner, 1000);
+            if (i % 2)
+                add_samples(&scene, top, i < 30 ? node : top, 1);
+        }
+        CU_ASSERT(is_near(part_of(&scene, inner)->self_ns, 60));
+        CU_ASSERT_EQUAL(part_of(&scene, inner)->self_method, PA_METHOD_SAMPLED);
+        close_scene(&scene, 80 * MS);
+    }
+}
+
+static void a_wait_in_one_timed_entry_sets_no_rate(void)
+{
+    Scene scene = open_scene(0);
+    gint outer = add_timed(&scene, 0, OUTER, 3 * MS, 40 * MS);
+    add_timed(&scene, outer, INNER, 10, 4 * MS);
+    add_untimed(&scene, outer, INNER, MS);
+    CU_ASSERT(is_near(part_of(&scene, INNER)->self_ns, 14));
+    close_scene(&scene, 44 * MS);
+}
+
 static void twins_share_samples_by_trips_inside_their_untimed_parent(void)
 {
     Scene scene = open_scene(400 * MS);
@@ -332,6 +362,7 @@ UNIT_TESTS(UNIT_TEST(samples_split_a_long_holder), UNIT_TEST(set_up_is_in_the_to
            UNIT_TEST(a_model_gets_no_more_than_the_holder_has),
            UNIT_TEST(a_nest_with_no_calls_is_shared_out_whole),
            UNIT_TEST(a_short_thread_takes_the_rate_that_a_long_one_sampled),
+           UNIT_TEST(short_threads_pool_their_samples), UNIT_TEST(a_wait_in_one_timed_entry_sets_no_rate),
            UNIT_TEST(twins_share_samples_by_trips_inside_their_untimed_parent),
            UNIT_TEST(recursion_and_groups_count_once), UNIT_TEST(time_outside_is_named),
            UNIT_TEST(a_timeline_alone_gives_counts_and_times), UNIT_TEST(random_records_still_add_up));
