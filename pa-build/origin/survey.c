@@ -139,6 +139,22 @@ Instance *survey_find_instance(const Survey *survey, Source *source, const Objec
     return g_hash_table_lookup(survey->instances, &(Instance){.source = source, .scope = scope});
 }
 
+/* The leaps have the lengths of skew-binary digits, so any depth is reached in a logarithmic number of steps
+ * (Myers, "An applicative random-access stack", 1983). */
+static const Instance *choose_leap(const Instance *parent)
+{
+    const Instance *near = parent->leap, *far = near->leap;
+    return parent->depth - near->depth == near->depth - far->depth ? far : parent;
+}
+
+/* The instance around `inner` at a depth of 1 or more; `inner` if that is no deeper. */
+static const Instance *find_around(const Instance *inner, guint depth)
+{
+    while (inner->depth > depth)
+        inner = inner->leap->depth >= depth ? inner->leap : inner->parent;
+    return inner;
+}
+
 Instance *survey_instance(Survey *survey, Source *source, const ObjectScope *scope, Instance *parent)
 {
     Instance *instance = survey_find_instance(survey, source, scope);
@@ -146,6 +162,7 @@ Instance *survey_instance(Survey *survey, Source *source, const ObjectScope *sco
         return instance;
     instance = g_new(Instance, 1);
     *instance = (Instance){source, scope, parent, .depth = parent ? parent->depth + 1 : 1};
+    instance->leap = parent ? choose_leap(parent) : instance;
     g_hash_table_add(survey->instances, instance);
     return instance;
 }
@@ -211,9 +228,7 @@ gboolean survey_is_marked(const Part *part, guint mark)
 
 gboolean survey_within(const Instance *inner, const Instance *outer)
 {
-    while (inner && outer && inner->depth > outer->depth)
-        inner = inner->parent;
-    return !outer || inner == outer;
+    return !outer || (inner && find_around(inner, outer->depth) == outer);
 }
 
 gint survey_frame(const Survey *survey, guint block)
@@ -275,11 +290,13 @@ gboolean survey_in_condition(const Survey *survey, guint insn, const Instance *i
 {
     const Instance *holder = survey->sites[insn].instance;
     const OutlinePlace *place = survey->sites[insn].place;
-    for (; holder && holder != instance; holder = holder->parent)
-        place = holder->call;
-    if (!holder || !place)
-        return holder && holder == survey->sites[insn].instance && holder->source->directed;
-    return place->condition || sources_is_directive(holder->source, place);
+    if (!instance || !survey_within(holder, instance))
+        return FALSE;
+    if (holder != instance)
+        place = find_around(holder, instance->depth + 1)->call;
+    if (!place)
+        return holder == instance && instance->source->directed;
+    return place->condition || sources_is_directive(instance->source, place);
 }
 
 gboolean survey_is_guarded(const Survey *survey, const Part *part)

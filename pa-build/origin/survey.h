@@ -13,12 +13,13 @@ struct Instance {
     Instance *parent;
     const OutlinePlace *call; /* if the parent lies in a caller: the call's place there; or NULL */
     guint depth;
-    guint range;       /* the range that takes it, or 0 */
-    guint loops;       /* the parts of it that are object loops */
-    guint chain_depth; /* of the deepest object loop in which it is a chain */
-    gboolean stray;    /* it has stores where none of its parts can count them */
-    guint times;       /* if it is a share: its iterations in one of the loop that holds it; or 0 */
-    gboolean unrolled; /* it is a share of some part */
+    const Instance *leap; /* one around it, often far out; itself if there is none */
+    guint range;          /* the range that takes it, or 0 */
+    guint loops;          /* the parts of it that are object loops */
+    guint chain_depth;    /* of the deepest object loop in which it is a chain */
+    gboolean stray;       /* it has stores where none of its parts can count them */
+    guint times;          /* if it is a share: its iterations in one of the loop that holds it; or 0 */
+    gboolean unrolled;    /* it is a share of some part */
 };
 
 typedef struct Part Part;
