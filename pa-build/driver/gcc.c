@@ -7,8 +7,9 @@
 #include "driver/spare.h"
 #include "remarks/remarks.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #define VERSION_VARIABLE "PA_BUILD_GCC_VERSION"
 #define WRAPPER_VARIABLE "PA_BUILD_GCC_WRAPPER"
@@ -237,6 +238,17 @@ static const char *optimize(Step *step, const char *assembly, const char *remark
     return parcel_unpack(parcels, step->job, error) ? finish(step, assembly, NULL, remarks, error) : NULL;
 }
 
+/* GCC copies its option for remarks into the debug information, so the file needs a name that is the same in
+ * each build. It stays open for the steps that follow. */
+static const char *name_by_descriptor(const char *path)
+{
+    enum { RARELY_TAKEN = 200 };
+    int opened = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    g_autofree char *name = g_strdup_printf("/proc/self/fd/%d", fcntl(opened, F_DUPFD, RARELY_TAKEN));
+    close(opened);
+    return access(name, W_OK) == 0 ? g_intern_string(name) : path;
+}
+
 static gboolean make_code(Step *step, StepKind kind, GError **error)
 {
     Job *job = step->job;
@@ -252,7 +264,7 @@ static gboolean make_code(Step *step, StepKind kind, GError **error)
     }
     const char *remarks = session_file(job->session, ".remarks");
     g_autoptr(Words) extra = words_new(NULL);
-    words_add_joined(extra, REMARKS_GCC_OPTION "=", remarks);
+    words_add_joined(extra, REMARKS_GCC_OPTION "=", name_by_descriptor(remarks));
     add_line_tables(step->step);
     const char *result = (kind == STEP_COMPILE ? compile : optimize)(step, assembly, remarks, extra, error);
     return result && session_copy(result, output, error);

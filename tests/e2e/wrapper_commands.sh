@@ -229,12 +229,21 @@ test_headers_and_modules() {
 
 test_a_build_gives_the_same_bytes_each_time() {
     write_sources
-    local cc
-    for cc in gcc clang; do
-        pa-build --data-dir data $cc -O2 sum.c main.c hand.s -Wl,-s,-z,noexecstack
-        mv a.out first
-        pa-build --data-dir data $cc -O2 sum.c main.c hand.s -Wl,-s,-z,noexecstack
-        cmp first a.out
+    local command
+    for command in {gcc,clang}{""," -g -gsplit-dwarf"," -g -flto"}; do
+        # shellcheck disable=SC2086 # a command with its options
+        for _ in 1 2; do
+            [[ ! -e a.out ]] || mv a.out first
+            pa-build --data-dir data $command -O2 -frandom-seed=1 -c sum.c main.c hand.s
+            pa-build --data-dir data $command -O2 -fPIC -shared sum.o main.o hand.o -Wl,-z,noexecstack
+        done
+        cmp first a.out || fail "two builds differ under $command"
+    done
+    for command in gcc clang; do
+        pa-build --data-dir data $command -O2 sum.c main.c hand.s -Wl,-s,-z,noexecstack -o first
+        mv first second
+        pa-build --data-dir data $command -O2 sum.c main.c hand.s -Wl,-s,-z,noexecstack -o first
+        cmp first second
     done
 }
 
