@@ -139,3 +139,15 @@ guint keywords_find_directed_loop(Keywords *keywords, const OutlinePlace *direct
             return number;
     return 0;
 }
+
+const char *keywords_name_program(Keywords *keywords, const OutlinePlace *place)
+{
+    const Span *line = get_line(keywords, place->file, place->line);
+    g_autoptr(GRegex) statement =
+        g_regex_new("^[\\s\\d]*program\\s+([a-z][\\w$]*)", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!line || !g_regex_match_full(statement, line->at, (gssize)span_length(*line), 0, 0, &match, NULL))
+        return NULL;
+    g_autofree char *name = g_match_info_fetch(match, 1), *lower = g_ascii_strdown(name, -1);
+    return g_intern_string(lower);
+}

@@ -19,4 +19,8 @@ OutlinePlace keywords_find_test(Keywords *keywords, const OutlinePlace *place, g
 /* The line of the `for` or `do` that follows an OpenMP directive, or 0. */
 guint keywords_find_directed_loop(Keywords *keywords, const OutlinePlace *directive);
 
+/* The interned name, in lower case, of the Fortran `program` statement at `place`; or NULL. Flang keeps it
+ * nowhere else. */
+const char *keywords_name_program(Keywords *keywords, const OutlinePlace *place);
+
 #endif

@@ -2,6 +2,7 @@
  * branch that closes a loop has an !llvm.loop with the loop's start and end. A cycle without one is a `goto`
  * loop. */
 #include "outline/draft.h"
+#include "outline/keywords.h"
 #include "outline/llvm_metadata.h"
 #include "outline/names.h"
 #include "outline/noreturn.h"
@@ -217,6 +218,13 @@ static void adopt_host(const Outline *outline, OutlineRoutine *body)
     }
 }
 
+static const char *name_routine(const Reader *reader, const char *symbol, const OutlinePlace *start)
+{
+    g_autoptr(Keywords) keywords = strcmp(symbol, "_QQmain") == 0 ? keywords_new() : NULL;
+    const char *program = keywords ? keywords_name_program(keywords, start) : NULL;
+    return program ? program : names_from_symbol(symbol, reader->fortran);
+}
+
 static void read_function(Reader *reader, Span definition, Span *text, gboolean outlined)
 {
     guint node = 0;
@@ -234,7 +242,7 @@ static void read_function(Reader *reader, Span definition, Span *text, gboolean 
 
     g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(const char *));
     OutlineRoutine routine = {
-        .name = names_from_symbol(symbol, reader->fortran),
+        .name = name_routine(reader, symbol, &start),
         .module = names_module(symbol),
         .file = start.file,
         .first_line = start.line,

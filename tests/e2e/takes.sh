@@ -27,6 +27,14 @@ test_c_ranges_take_inlined_and_outlined_copies() {
     check_copies remade.c gcc remade.c
 }
 
+test_a_range_names_a_main_program_under_flang() {
+    command -v flang-new-19 > /dev/null || skip "no flang-new-19"
+    printf '%s\n' '! A comment' 'PROGRAM Heat_Flow' 'do i = 1, 3' 'print *, i' 'end do' 'end' > main.f90
+    echo main.f90,heat_flow > ranges
+    profile --ranges ranges flang-new-19 -O0 main.f90
+    same "$(rows loops.csv | cells function first_line | xargs)" "heat_flow 3"
+}
+
 test_fortran_ranges_take_inlined_and_outlined_copies() {
     check_copies remade.f90 gfortran remade.f90 remade_main.f90 -finline-limit=1000
 }
