@@ -8,11 +8,23 @@
 #include "ranges/ranges.h"
 #include "remarks/remarks.h"
 
+#include <sanitizer/lsan_interface.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+const char *intern(const char *text) __asm__("__wrap_g_intern_string");
+const char *glib_intern(const char *text) __asm__("__real_g_intern_string");
+
+/* GLib leaks its table of interned strings on purpose, whenever that grows. */
+const char *intern(const char *text)
+{
+    __lsan_disable();
+    const char *interned = glib_intern(text);
+    __lsan_enable();
+    return interned;
+}
 
 static void read_assembly(const char *path, GError **error)
 {
