@@ -36,9 +36,10 @@ typedef enum {
     PA_LOSS_RECORDS = 1 << 1,  /* more parts ran than a zone holds */
     PA_LOSS_CONTEXTS = 1 << 2, /* the context tree is full */
     PA_LOSS_MEMORY = 1 << 3,   /* a thread got no address space */
-    PA_LOSS_SAMPLES = 1 << 4,  /* a thread got no sampling clock */
+    PA_LOSS_SAMPLES = 1 << 4,  /* a thread had no sampling clock */
     PA_LOSS_EVENTS = 1 << 5,   /* a thread could not read its events */
     PA_LOSS_EARLY = 1 << 6,    /* probes ran before there was thread-local storage */
+    PA_LOSS_CLOCK = 1 << 7,    /* the time stamp counter was taken away */
 } PaLoss;
 
 typedef struct {

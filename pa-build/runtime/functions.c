@@ -40,6 +40,12 @@ static struct {
 
 static void *allocate(size_t size)
 {
+    /* In a sandbox, no more may be had. */
+    static uint64_t first[BLOCK / 32];
+    if (!functions.free) {
+        functions.free = (char *)first;
+        functions.left = sizeof first;
+    }
     size = (size + 7) & ~(size_t)7;
     if (size > functions.left) {
         char *block = pa_sys_reserve(NULL, size + BLOCK);

@@ -14,7 +14,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 
 enum { MAX_BUILDS = 4096 };
 
@@ -47,21 +46,20 @@ static void start_thread(void *directory)
         pa_scopes_configure();
     if (life.keyed)
         pthread_setspecific(life.key, thread);
-    pa_sampler_start(thread);
+    pa_sampler_fit(thread);
     pa_timing_resume(thread);
 }
 
 static void forget_parent(void)
 {
-    uint64_t all = UINT64_MAX, before = 0;
-    PA_SYS(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all);
+    PaMask mask = pa_sys_block();
     bool has_events = pa_counters_forget();
     pa_thread_forget_all();
     pa_process_forget();
     if (!has_events)
         pa_process_lose(PA_LOSS_EVENTS);
     pa_trace_forget();
-    PA_SYS(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+    pa_sys_unblock(mask);
 }
 
 /* A probe in an earlier handler of the child may have noticed the fork already. */

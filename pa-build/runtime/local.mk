@@ -8,6 +8,7 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 	pa-build/runtime/counters.c pa-build/runtime/counters.h \
 	pa-build/runtime/early.c pa-build/runtime/early.h \
 	pa-build/runtime/eventset.c pa-build/runtime/eventset.h \
+	pa-build/runtime/filter.c pa-build/runtime/filter.h \
 	pa-build/runtime/folder.c pa-build/runtime/folder.h \
 	pa-build/runtime/fortran.c \
 	pa-build/runtime/functions.c pa-build/runtime/functions.h \
@@ -30,7 +31,8 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 	pa-build/runtime/timing.c pa-build/runtime/timing.h \
 	pa-build/runtime/trace.c pa-build/runtime/trace.h \
 	pa-build/runtime/unwind.c pa-build/runtime/unwind.h \
-	pa-build/runtime/visit.c pa-build/runtime/visit.h
+	pa-build/runtime/visit.c pa-build/runtime/visit.h \
+	pa-build/runtime/watch.c pa-build/runtime/watch.h
 pa_build_runtime_libpa_runtime_la_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build $(DW_CFLAGS)
 pa_build_runtime_libpa_runtime_la_CFLAGS = $(PLAIN_CFLAGS) -fPIC -fvisibility=hidden -mgeneral-regs-only \
 	-ffreestanding -fno-strict-aliasing -fno-stack-protector -ftls-model=initial-exec -fasynchronous-unwind-tables

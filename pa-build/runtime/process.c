@@ -98,7 +98,7 @@ void pa_process_calibrate(void)
 {
     uint64_t ticks = 0, ns = 0;
     read_both_clocks(&ticks, &ns);
-    if (ticks <= process.start_ticks)
+    if (ticks <= process.start_ticks || !ns)
         return;
     ticks -= process.start_ticks;
     for (ns -= process.start_ns; ns >> 32; ns >>= 1)

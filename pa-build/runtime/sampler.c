@@ -6,20 +6,27 @@
  * it interrupts no system call. */
 #include "runtime/sampler.h"
 
+#include "runtime/filter.h"
 #include "runtime/folder.h"
 #include "runtime/path.h"
 #include "runtime/pause.h"
 #include "runtime/process.h"
 #include "runtime/timing.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <ucontext.h>
+
+#ifndef AT_MINSIGSTKSZ /* before glibc 2.34 */
+#define AT_MINSIGSTKSZ 51
+#endif
 
 enum {
     SIGNAL = 32,
@@ -27,6 +34,7 @@ enum {
     TIMER_NS = 2000000, /* the kernel rounds it up to its own tick */
     PERF_NS = 997000,
     RESTORER = 0x04000000,
+    USUAL_FRAME = 3584, /* of a signal, with AVX-512 */
 };
 
 typedef void (*Handler)(int, siginfo_t *, void *);
@@ -137,10 +145,20 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     pa_thread.busy = 0;
 }
 
-void pa_sampler_install(void)
+bool pa_sampler_swap_action(int signal, const void *wanted, void *old)
 {
-    if (pa_process.sampler == PA_SAMPLER_NONE)
-        return;
+    if (signal != SIGNAL || !sampler.epoch)
+        return false;
+    Action before = sampler.libc;
+    if (wanted)
+        pa_sys_copy(&sampler.libc, wanted, sizeof before);
+    if (old)
+        pa_sys_copy(old, &before, sizeof before);
+    return true;
+}
+
+static void install(void)
+{
     Action ours = {on_signal, SA_SIGINFO | SA_ONSTACK | SA_RESTART | RESTORER, pa_restore, UINT64_MAX};
     Action present = {NULL, 0, NULL, 0};
     pa_thread_lock();
@@ -193,12 +211,8 @@ static long start_perf(PaThreadState *thread)
     return address < 0 ? address : 0;
 }
 
-void pa_sampler_start(PaThreadState *thread)
+static void start(PaThreadState *thread)
 {
-    /* The child of a vfork runs as its parent's thread, but a timer would be its own. */
-    if (pa_process.sampler == PA_SAMPLER_NONE || PA_SYS(SYS_getpid) != pa_process.header->pid)
-        return;
-    pa_sampler_install();
     long error = pa_process.sampler == PA_SAMPLER_PERF ? start_perf(thread) : 0;
     if (error) {
         pa_process.header->sampler = pa_process.sampler = PA_SAMPLER_TIMER;
@@ -211,12 +225,69 @@ void pa_sampler_start(PaThreadState *thread)
         pa_process_lose(PA_LOSS_SAMPLES);
 }
 
+/* It runs only while the filters allow these calls, or until a new filter is about to take effect. */
 void pa_sampler_stop(PaThreadState *thread)
 {
-    if (thread->sampler.timer)
-        PA_SYS(SYS_timer_delete, thread->sampler.timer - 1);
-    if (thread->sampler.perf)
-        PA_SYS(SYS_munmap, thread->sampler.perf, PA_PAGE);
-    thread->sampler.timer = 0;
-    thread->sampler.perf = NULL;
+    long timer = __atomic_exchange_n(&thread->sampler.timer, 0, __ATOMIC_RELAXED);
+    void *perf = __atomic_exchange_n(&thread->sampler.perf, NULL, __ATOMIC_RELAXED);
+    if (timer)
+        PA_SYS_UNASKED(SYS_timer_delete, timer - 1);
+    if (perf)
+        PA_SYS_UNASKED(SYS_munmap, perf, PA_PAGE);
+}
+
+/* glibc's SIGSTKSZ is four frames. The tile registers swell the frame that the kernel names, though few
+ * programs use them. */
+bool pa_sampler_has_room(const stack_t *stack)
+{
+    int error = errno;
+    size_t frame = getauxval(AT_MINSIGSTKSZ);
+    errno = error;
+    frame = frame ? frame : USUAL_FRAME;
+    return stack->ss_flags & SS_DISABLE ||
+           stack->ss_size >= 2 * frame + 2 * (frame < USUAL_FRAME ? frame : USUAL_FRAME);
+}
+
+bool pa_sampler_is_allowed(void)
+{
+    static const long calls[][7] = {{SYS_rt_sigreturn},
+                                    {SYS_rt_sigaction, SIGNAL},
+                                    {SYS_sigaltstack},
+                                    {SYS_getpid},
+                                    {SYS_timer_delete},
+                                    {SYS_munmap},
+                                    {SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID},
+                                    {SYS_clock_gettime, CLOCK_MONOTONIC}};
+    for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
+        if (!pa_filter_allows(calls[i][0], calls[i] + 1))
+            return false;
+    return true;
+}
+
+/* A signal needs some kilobytes of stack, which a thread or a coroutine may not have left. */
+static bool find_signal_stack(PaThreadState *thread)
+{
+    stack_t present = {NULL, 0, 0}, ours = pa_thread_signal_stack(thread);
+    PA_SYS(SYS_sigaltstack, NULL, &present);
+    if (present.ss_flags & SS_DISABLE)
+        PA_SYS(SYS_sigaltstack, &ours, NULL);
+    return pa_sampler_has_room(&present);
+}
+
+void pa_sampler_fit(PaThreadState *thread)
+{
+    if (pa_process.sampler == PA_SAMPLER_NONE || thread->header->ended)
+        return;
+    bool allowed = pa_sampler_is_allowed();
+    /* The child of a vfork runs as its parent's thread, but a timer would be its own. */
+    if (allowed && PA_SYS(SYS_getpid) != pa_process.header->pid)
+        return;
+    if (!allowed || !find_signal_stack(thread)) {
+        pa_sampler_stop(thread);
+        pa_process_lose(PA_LOSS_SAMPLES);
+        return;
+    }
+    install();
+    if (!thread->sampler.timer && !thread->sampler.perf)
+        start(thread);
 }

@@ -5,6 +5,7 @@
  *     %r15 ... %rax       PaSaved.registers, with a gap for %rsp      <- the argument, and %rbx
  *     padding             to a multiple of 16 */
 #include <cet.h>
+#include <sys/syscall.h>
 
 #include "runtime/layout.h"
 
@@ -196,6 +197,28 @@ END(pa_switch)
 pa_restore:
     movq $15, %rax
     syscall
+
+/* Stands in for libc's, and like that has no frame: a raw clone may return on another stack. */
+    .weak syscall
+FUNCTION(syscall)
+    _CET_ENDBR
+    .irp watched, SYS_prctl, SYS_seccomp, SYS_sigaltstack, SYS_rt_sigaction
+    cmpq $\watched, %rdi
+    je pa_watch_call
+    .endr
+    movq %rdi, %rax
+    movq %rsi, %rdi
+    movq %rdx, %rsi
+    movq %rcx, %rdx
+    movq %r8, %r10
+    movq %r9, %r8
+    movq 8(%rsp), %r9
+    syscall
+    movq %rax, %rdi
+    testq %rax, %rax
+    js pa_watch_result
+    ret
+END(syscall)
 
 /* A static link sends the program's entry here. The loader calls the resolver of an indirect function that a
  * pointer refers to. Neither is exported. */

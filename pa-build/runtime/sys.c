@@ -1,9 +1,34 @@
 #include "runtime/sys.h"
 
+#include "runtime/filter.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
+
+uint64_t pa_sys_last_ticks;
+
+long pa_sys_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    const long arguments[] = {a, b, c, d, e, f};
+    return pa_filter_allows(number, arguments) ? pa_sys_unasked(number, a, b, c, d, e, f) : -EPERM;
+}
+
+PaMask pa_sys_block(void)
+{
+    uint64_t all = UINT64_MAX, before = 0;
+    bool blocked =
+        pa_filter_allows(SYS_rt_sigprocmask, (const long[]){SIG_SETMASK, (long)&all, 0, 8, 0, 0}) &&
+        PA_SYS(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all) == 0;
+    return (PaMask){blocked, before};
+}
+
+void pa_sys_unblock(PaMask mask)
+{
+    if (mask.blocked)
+        PA_SYS_UNASKED(SYS_rt_sigprocmask, SIG_SETMASK, &mask.before, NULL, sizeof mask.before);
+}
 
 uint64_t pa_sys_clock(int clock)
 {

@@ -10,7 +10,6 @@
 
 #include <cpuid.h>
 #include <errno.h>
-#include <signal.h>
 #include <sys/mman.h>
 
 enum {
@@ -148,8 +147,8 @@ bool pa_thread_aside(void (*work)(void *), void *argument)
     }
     if (pa_thread.refused)
         return false;
-    uint64_t all = UINT64_MAX, before = 0;
-    PA_SYS(SYS_rt_sigprocmask, SIG_BLOCK, &all, &before, sizeof all);
+    PaMask mask = pa_sys_block();
+    pa_thread.exposed = !mask.blocked;
     if (!pa_thread.space)
         pa_thread.space = find_space();
     if (pa_thread.space) {
@@ -160,7 +159,7 @@ bool pa_thread_aside(void (*work)(void *), void *argument)
         if (!__atomic_exchange_n(&threads.warned, true, __ATOMIC_RELAXED))
             pa_folder_warn("a thread is not measured", "there is no address space for it");
     }
-    PA_SYS(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+    pa_sys_unblock(mask);
     return !pa_thread.refused;
 }
 
@@ -217,15 +216,9 @@ static void open_zones(PaThreadState *thread)
     pa_thread_unlock();
 }
 
-/* A signal needs some kilobytes of stack, which a thread or a coroutine may not have left. */
-static void offer_signal_stack(PaThreadState *thread)
+stack_t pa_thread_signal_stack(PaThreadState *thread)
 {
-    stack_t stack = {NULL, 0, 0};
-    PA_SYS(SYS_sigaltstack, NULL, &stack);
-    if (pa_process.sampler == PA_SAMPLER_NONE || !(stack.ss_flags & SS_DISABLE))
-        return;
-    stack = (stack_t){(char *)thread - 2 * STACK_SIZE, 0, STACK_SIZE};
-    PA_SYS(SYS_sigaltstack, &stack, NULL);
+    return (stack_t){(char *)thread - 2 * STACK_SIZE, 0, STACK_SIZE};
 }
 
 PaThreadState *pa_thread_open(void)
@@ -239,7 +232,6 @@ PaThreadState *pa_thread_open(void)
     thread->header->threads++;
     if (!thread->grown[PA_ZONE_CELLS])
         open_zones(thread);
-    offer_signal_stack(thread);
     pa_thread.words.base = base_of(thread);
     pa_thread.state = thread;
     return thread;

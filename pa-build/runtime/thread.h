@@ -8,6 +8,8 @@
 #include "runtime/perf.h"
 #include "runtime/sys.h"
 
+#include <signal.h>
+
 enum {
     PA_DUMMY_SIZE = PA_MAX_RECORDS * PA_RECORD_SIZE, /* what probes reach while their function's word is 0 */
     PA_RECORDS_SIZE = 32 << 20,
@@ -84,7 +86,8 @@ typedef struct {
     PaThreadState *space;                        /* outlives `state` across a fork */
     uintptr_t busy; /* the program's stack pointer while the runtime is at work in this thread */
     bool aside, refused;
-    bool early; /* this only stands in, until the loader has set up the thread-local storage */
+    bool exposed; /* a filter keeps signals from being blocked while it is aside */
+    bool early;   /* this only stands in, until the loader has set up the thread-local storage */
 } PaLocal;
 
 _Static_assert(offsetof(PaLocal, frame) == PA_LOCAL_FRAME && offsetof(PaLocal, links) == PA_LOCAL_LINKS &&
@@ -108,6 +111,9 @@ void pa_thread_aside_in_handler(void (*work)(void *), void *argument);
 
 /* Gives the calling thread its zones, new or those of a thread that has ended. To be called aside. */
 PaThreadState *pa_thread_open(void);
+
+/* For a thread that has no alternate signal stack of its own. */
+stack_t pa_thread_signal_stack(PaThreadState *thread);
 
 /* Offers a thread's zones to others, once the kernel has let go of it. To be called aside. */
 void pa_thread_close(PaThreadState *thread);

@@ -9,6 +9,9 @@ enum { CHORE_TICKS = 1 << 26 };
 
 PaThreadState *pa_visit_begin(uintptr_t stack, bool *nested)
 {
+    /* A handler must not wait for a lock that the work it interrupted holds. */
+    if (pa_thread.aside && pa_thread.exposed)
+        return NULL;
     uintptr_t outer = pa_thread_is_busy(stack) ? pa_thread.busy : 0;
     pa_thread.busy = outer ? outer : stack;
     pa_sys_order();
@@ -21,11 +24,10 @@ PaThreadState *pa_visit_begin(uintptr_t stack, bool *nested)
     return thread;
 }
 
-static void do_chores(void *unused)
+static void do_chores(void *thread)
 {
-    (void)unused;
     pa_process_calibrate();
-    pa_sampler_install();
+    pa_sampler_fit(thread);
 }
 
 void pa_visit_end(PaThreadState *thread, bool nested)
@@ -36,7 +38,7 @@ void pa_visit_end(PaThreadState *thread, bool nested)
     if (age > thread->next_chores) {
         /* While the thread is young, each doubling of its age improves the clock's rate. */
         thread->next_chores = age + (age < CHORE_TICKS ? age + CHORE_TICKS / 64 : CHORE_TICKS);
-        pa_thread_aside(do_chores, NULL);
+        pa_thread_aside(do_chores, thread);
     }
     pa_timing_resume(thread);
     pa_thread.busy = 0;

@@ -78,9 +78,10 @@ static const char *describe_loss(guint loss, gboolean lacks_maps)
         "more than 524,288 parts ran, and the later ones were not counted",
         "its call tree was too large, so total times are too low",
         "a thread got no memory and was not counted",
-        "a thread got no sampling clock",
+        "a thread could not be sampled all the time",
         "a thread could not read its events",
         "what ran while the loader resolved indirect functions was not counted",
+        "its sandbox took the clock away, so later times are missing",
     };
     g_autoptr(GString) text =
         g_string_new(lacks_maps ? "the map of some of its code is missing from the folder" : "");

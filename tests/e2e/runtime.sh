@@ -102,6 +102,35 @@ test_no_program_sees_the_sampler_or_stops_it() {
     holds "$(loop runtime/work.h spin | cells samples) + 0 == 0"
 }
 
+# Lazy binding alone would overflow the small stacks.
+test_a_sample_overflows_no_stack() {
+    local link
+    for link in -Wl,-z,now -static; do
+        build confined.c gcc $link
+        counts_agree busy_signal_stack unused_signal_stack
+        contains pa-results/listing.txt "could not be sampled"
+        holds "$(loop runtime/work.h spin | cells samples) >= 5" "samples once the small stack is gone"
+        counts_agree small_coroutine resets_by_number
+        holds "$(loop runtime/work.h spin | cells samples) >= 5" "samples after a reset"
+    done
+}
+
+test_seccomp_filters_are_obeyed() {
+    local link scene
+    for link in -pie -static; do
+        build confined.c gcc $link
+        for scene in allows_few_calls confined_child confines_all_threads strict; do
+            counts_agree $scene
+            same "$(parts runtime/confined.c afterwards | counts)" "1 100" "$scene"
+            contains pa-results/listing.txt "not complete"
+        done
+        counts_agree forbids_few_calls
+        lacks pa-results/listing.txt "not complete"
+        holds "$(loop runtime/work.h spin | cells samples) >= 5" "samples under a mild filter"
+    done
+    PA_SAMPLE=perf counts_agree confines_all_threads
+}
+
 test_plugins_of_a_plain_program_come_and_go() {
     gcc -O2 runtime/host.c -o host
     pa-build gcc -O2 -fPIC -shared runtime/plugin.c -o one.so
