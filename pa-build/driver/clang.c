@@ -191,8 +191,8 @@ gboolean clang_run(Session *session, const Options *options, const Words *comman
     gboolean shown = words_find(command, LIST("-v", "--verbose")) != 0;
     (void)fprintf(stderr, "%s%s", shown ? plan->banner->str : "", plan->warnings->str);
 
-    /* The driver writes these entries of a compilation database itself, and only in a real run. */
-    if (words_find(command, LIST("-MJ*", "-gen-cdb-fragment-path")))
+    /* The driver writes these files itself, and only in a real run. */
+    if (words_find(command, LIST("-MJ*", "-gen-cdb-fragment-path", "-fproc-stat-report=*")))
         session_run(session, options->command, &(Streams){.input = "/dev/null", .silent = TRUE}, NULL);
 
     /* After a failure the driver goes on with the steps that do not depend on it. */

@@ -10,7 +10,7 @@
 /* With these the object has no line table, or is none, or the added option would show. */
 #define LONG_WAY                                                                                             \
     "-flto*", "-g0", "-ggdb0", "-S", "-M", "-MM", "-fsyntax-only", "-emit-llvm", "-v", "--verbose", "-MJ*",  \
-        "-", "--"
+        "-save-temps*", "-", "--"
 #define FILE_OPTIONS "-o ", "-MF ", "-MT ", "-MQ ", "-include ", "-imacros ", "-include-pch ", "-Xclang "
 
 gboolean direct_knows_compiler(const Words *command)

@@ -132,7 +132,8 @@ static gboolean take_module(Compile *compile, const char *assembly, GError **err
 }
 
 /* LLVM writes one record, and both a record and assembly output change what it reports. So where the user
- * asks for remarks, the step runs as planned first, and ours is a silent second run. */
+ * asks for remarks, the step runs as planned first, and ours is a silent second run. The same goes
+ * for a time trace that is named after the step's output. */
 static gboolean run_with_remarks(Compile *compile, const Words *step, GError **error)
 {
     g_autoptr(Words) ours = words_copy(step);
@@ -141,7 +142,7 @@ static gboolean run_with_remarks(Compile *compile, const Words *step, GError **e
                      "the compiler's remarks are missing: the source can be read only once");
         return run(compile, step, FALSE, error);
     }
-    if (words_find(step, LIST(OWN_RECORDS))) {
+    if (words_find(step, LIST(OWN_RECORDS, "-ftime-trace"))) {
         if (!run(compile, compile->original, FALSE, error))
             return FALSE;
         compile->spoken = TRUE;

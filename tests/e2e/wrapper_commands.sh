@@ -55,6 +55,7 @@ test_side_files_are_the_same() {
             "% $cc -O2 -MD ../sum.c ../main.c" \
             "cp ../sum.c all-temps.c && % $cc -O2 -save-temps -c all-temps.c"
     done
+    alike "% clang -O2 -ftime-trace -fproc-stat-report=costs -c ../sum.c && rm sum.json costs"
 }
 
 test_commands_that_make_no_object_are_untouched() {
