@@ -23,8 +23,8 @@ static void follow_outside(Finder *finder, const TextLine *line, guint index)
                text_equal(&line->word, &finder->announced)) {
         finder->name = line->word;
         finder->sized = FALSE;
-        finder->body =
-            (Body){text_intern(line->word), index, index, g_array_new(FALSE, FALSE, sizeof(BodyFragment))};
+        finder->body = (Body){text_intern(line->word), index, index,
+                              g_array_new(FALSE, FALSE, sizeof(BodyFragment)), FALSE};
     }
 }
 
@@ -39,6 +39,9 @@ static void follow_inside(Finder *finder, const TextLine *line, guint index)
         finder->fragment.last = index;
         finder->in_fragment = FALSE;
         g_array_append_val(finder->body.fragments, finder->fragment);
+    } else if (line->kind == TEXT_LABEL && !finder->in_fragment && finder->body.fragments->len) {
+        /* GCC names its cold half inside the fragment. */
+        finder->body.scattered |= text_starts(line->word, finder->body.symbol);
     } else if (line->kind == TEXT_SYMBOL && text_is(line->word, ".size")) {
         TextSlice symbol = text_next_token(&rest);
         finder->sized |= text_equal(&symbol, &finder->name);

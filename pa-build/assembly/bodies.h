@@ -16,6 +16,7 @@ typedef struct {
     guint first, last; /* from its label to its .size or last .cfi_endproc */
     GArray
         *fragments; /* BodyFragment: the function proper, then its cold half. Empty without CFI directives. */
+    gboolean scattered; /* by Clang, whose jumps between the fragments look like tail calls */
 } Body;
 
 /* A GArray of Body, in order of the text. */

@@ -17,6 +17,8 @@ static CodeFunction *new_function(const CodeUnit *unit, const Body *body)
                                      .edges = g_array_new(FALSE, FALSE, sizeof(CodeEdge))};
     if (!body->fragments->len)
         function->refusal = "it has no .cfi directives, so its stack frame is not known";
+    else if (body->scattered)
+        function->refusal = "-fsplit-machine-functions or -fbasic-block-sections has cut it up";
     return function;
 }
 

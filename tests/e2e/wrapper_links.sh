@@ -237,6 +237,14 @@ END
     done
 }
 
+test_a_function_that_clang_cuts_up_is_listed() {
+    write_sources
+    pa-build clang "${FLAGS[@]}" -fbasic-block-sections=all work.c main.c -o probed
+    ./probed
+    exits 2 pa-report
+    contains stderr "work: -fsplit-machine-functions or -fbasic-block-sections"
+}
+
 test_a_program_without_libc_is_left_alone() {
     echo 'void _start(void) { for (volatile int i = 0; i < 9; i++); __asm__("syscall" :: "a"(60), "D"(7)); }' > start.c
     pa-build --data-dir data gcc -O2 -static -nostdlib start.c -o probed
