@@ -65,6 +65,7 @@ typedef struct {
     guint number;      /* 0, 1, ... in order of their first probe */
     guint threads;     /* more than 1 where later threads took over the records of one that had ended */
     guint64 probe_ns;  /* spent in the runtime; with the nodes' times it makes up the thread's life */
+    guint64 waited_ns; /* what of that life it waited for a core, as far as samples show */
     GArray *counts;    /* PaCount */
     GArray *nodes;     /* PaNode */
     GArray *samples;   /* PaSample */

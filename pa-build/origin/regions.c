@@ -81,12 +81,14 @@ typedef struct {
     gint index;
 } LastFile;
 
-static RegionInsn describe_instruction(Survey *survey, guint insn, LastFile *last)
+static RegionInsn describe_instruction(Survey *survey, guint insn, const Setup *setup, LastFile *last)
 {
     const Site *site = &survey->sites[insn];
-    if (!site->part)
+    if (!site->part && !setup->instance)
         return (RegionInsn){.region = -1, .loop = -1, .file = -1};
-    const Instance *owner = site->owner ? site->owner : site->part->instance;
+    const Instance *owner = setup->instance ? setup->instance
+                            : site->owner   ? site->owner
+                                            : site->part->instance;
     const ObjectScope *scope =
         owner ? owner->scope : CODE_INSN(survey->function, site->part->insn)->place.scope;
     const ObjectPlace *place = survey_place_in(survey, insn, scope);
@@ -97,11 +99,12 @@ static RegionInsn describe_instruction(Survey *survey, guint insn, LastFile *las
     if (place && place->file && place->file != last->path)
         *last = (LastFile){place->file, map_add_file(survey->map, place->file)};
     return (RegionInsn){
-        .region = site->part->index,
+        .region = site->part ? site->part->index : -1,
         .loop = owner ? sources_enter(survey->sources, owner->source) : -1,
         .file = place && place->file ? last->index : -1,
         .line = place ? place->line : 0,
-        .shared = site->shared,
+        .shared = site->shared && !setup->instance,
+        .serves = setup->regions,
     };
 }
 
@@ -137,10 +140,10 @@ Regions *regions_write(Survey *survey, const GPtrArray *order)
         add_region(regions->regions, part);
     }
     regions->insns = g_new(RegionInsn, survey->function->insns->len);
+    g_autofree Setup *setups = setup_find(survey, order);
     LastFile last = {0};
     for (guint insn = 0; insn < survey->function->insns->len; insn++)
-        regions->insns[insn] = describe_instruction(survey, insn, &last);
-    setup_find(survey, order, regions->insns);
+        regions->insns[insn] = describe_instruction(survey, insn, &setups[insn], &last);
     describe_function(survey, regions);
     return regions;
 }

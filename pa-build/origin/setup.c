@@ -6,7 +6,7 @@ typedef struct {
     const Instance *instance;
     guint line;
     const Part *host;
-    RegionSet regions;
+    Setup setup;
 } Siblings;
 
 static guint hash_siblings(gconstpointer key)
@@ -23,13 +23,13 @@ static gboolean same_siblings(gconstpointer left, gconstpointer right)
 
 static void add_part(GHashTable *all, const Part *part, const Instance *instance, guint line)
 {
-    Siblings key = {instance, line, part->parent, {part->index, 0}};
+    Siblings key = {instance, line, part->parent, {part->instance, {part->index, 0}}};
     Siblings *siblings = g_hash_table_lookup(all, &key);
     if (!siblings)
         g_hash_table_add(all, siblings = g_memdup2(&key, sizeof key));
-    gint distance = part->index - siblings->regions.first;
+    gint distance = part->index - siblings->setup.regions.first;
     if (distance < REGION_SET_BITS)
-        siblings->regions.members |= (part->twinned ? 3 : 1) << distance;
+        siblings->setup.regions.members |= (part->twinned ? 3 : 1) << distance;
 }
 
 /* The first clause of a `for` runs once, so the outline gives it to the loop around. Only its line shows
@@ -57,7 +57,7 @@ static const Siblings *served_by(const Survey *survey, GHashTable *all, guint in
     return siblings;
 }
 
-void setup_find(const Survey *survey, const GPtrArray *order, RegionInsn *insns)
+Setup *setup_find(const Survey *survey, const GPtrArray *order)
 {
     g_autoptr(GHashTable) all = g_hash_table_new_full(hash_siblings, same_siblings, g_free, NULL);
     for (guint i = 0; i < order->len; i++) {
@@ -68,9 +68,11 @@ void setup_find(const Survey *survey, const GPtrArray *order, RegionInsn *insns)
         if (has_own_line(part->instance))
             add_part(all, part, part->instance->parent, part->instance->source->written.first_line);
     }
+    Setup *setups = g_new0(Setup, survey->function->insns->len);
     for (guint insn = 0; insn < survey->function->insns->len; insn++) {
         const Siblings *siblings = served_by(survey, all, insn);
         if (siblings)
-            insns[insn].serves = siblings->regions;
+            setups[insn] = siblings->setup;
     }
+    return setups;
 }

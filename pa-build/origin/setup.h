@@ -5,7 +5,12 @@
 
 #include "origin/survey.h"
 
-/* Sets `serves` in `insns`. The parts of `order` must have their indexes. */
-void setup_find(const Survey *survey, const GPtrArray *order, RegionInsn *insns);
+typedef struct {
+    const Instance *instance; /* NULL if the instruction is no set-up */
+    RegionSet regions;
+} Setup;
+
+/* What each instruction serves; the caller frees it. The parts of `order` must have their indexes. */
+Setup *setup_find(const Survey *survey, const GPtrArray *order);
 
 #endif

@@ -66,20 +66,17 @@ static GArray *list_instructions(const CodeFunction *function, const Regions *re
         const RegionInsn *origin = &regions->insns[i];
         if (!origin_lists(origin))
             continue;
-        PaInstruction entry = {.part = (gint)first_part + origin->region,
+        gboolean setup = origin->serves.members != 0;
+        PaInstruction entry = {.part = (gint)first_part + (setup ? origin->serves.first : origin->region),
                                .loop = origin->loop,
                                .file = origin->file,
                                .line = origin->line,
                                .length = insn->length,
-                               .flags = insn->is.flags | (origin->shared ? PA_INSN_SHARED : 0),
+                               .flags = insn->is.flags | (origin->shared ? PA_INSN_SHARED : 0) |
+                                        (setup ? PA_INSN_SETUP : 0),
                                .mnemonic = insn->is.mnemonic,
                                .operands = insn->is.operands,
                                .text = text_of(function, insn)};
-        if (origin->serves.members) {
-            entry.part = (gint)first_part + origin->serves.first;
-            entry.loop = PA_AT(regions->regions, Region, origin->serves.first)->part.loop;
-            entry.flags = insn->is.flags | PA_INSN_SETUP;
-        }
         g_array_append_val(listed, entry);
     }
     return listed;

@@ -5,7 +5,7 @@
 
 static const double UNEVEN = 0.2; /* ModelSpread.imbalance */
 
-static void tally(Case *c, const gboolean *holds_loop)
+static void tally(Case *c, const gboolean *holds_loop, gboolean runs_loops)
 {
     for (guint i = 0; i < c->loop->parts->len; i++) {
         const ModelPart *part = c->loop->parts->pdata[i];
@@ -23,7 +23,8 @@ static void tally(Case *c, const gboolean *holds_loop)
         c->iterations[kind] += iterations;
         c->all_seconds += seconds;
         c->all_iterations += iterations;
-        if (kind == CODE_SCALAR && part->kind == PA_PART_LOOP && !holds_loop[part->id])
+        if (kind == CODE_SCALAR && part->kind == PA_PART_LOOP && !holds_loop[part->id] &&
+            !(runs_loops && code_mix(part).calls))
             c->innermost_scalar += seconds;
     }
 }
@@ -71,6 +72,19 @@ static void find_drivers(const ModelContext *context, const ModelLoop *above, Dr
         find_drivers(context->children->pdata[i], above, drivers);
 }
 
+/* Marks, by id, each loop under which an object loop ran. Returns whether one did at or under `context`. */
+static gboolean find_outer_loops(const ModelContext *context, gboolean *runs_loops)
+{
+    gboolean below = FALSE;
+    for (guint i = 0; i < context->children->len; i++)
+        below |= find_outer_loops(context->children->pdata[i], runs_loops);
+    if (!context->loop)
+        return below;
+    runs_loops[context->loop->id] |= below;
+    const ModelPart *part = code_main_part(context->loop);
+    return below || (part && part->kind == PA_PART_LOOP);
+}
+
 static void clear_finding(gpointer data)
 {
     Finding *finding = data;
@@ -96,11 +110,13 @@ GArray *findings_collect(const Model *model)
     }
     g_autofree Driver *drivers = g_new0(Driver, model->loops->len + 1);
     find_drivers(model->context, NULL, drivers);
+    g_autofree gboolean *runs_loops = g_new0(gboolean, model->loops->len + 1);
+    find_outer_loops(model->context, runs_loops);
     for (guint i = 0; i < model->hottest->len; i++) {
         Case c = {.model = model, .loop = model->hottest->pdata[i], .findings = findings};
         c.length = code_mean_length(c.loop);
         c.driver = drivers[c.loop->id].loop;
-        tally(&c, holds_loop);
+        tally(&c, holds_loop, runs_loops[c.loop->id]);
         check_balance(&c);
         rules_check_vector(&c);
         rules_check_pace(&c);

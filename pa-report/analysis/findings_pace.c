@@ -134,8 +134,8 @@ static void check_scalar(Case *c)
     if (c->length < SHORT_LOOP && !c->has_vector_body) {
         rules_add(
             c, c->innermost_scalar, "Entered often for few iterations",
-            g_strdup_printf("It averages %s iterations an entry, too few for vectors to pay.",
-                            figure_number(c->length).text),
+            g_strdup_printf("It averages %s iteration%s an entry, too few for vectors to pay.",
+                            figure_number(c->length).text, figure_plural(c->length)),
             g_strdup("Enter it less often, or make a longer loop the innermost. If the length is fixed, make "
                      "it a constant. In a lookup, suspect a cache miss on the first load."));
         return;

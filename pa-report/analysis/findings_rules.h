@@ -14,7 +14,7 @@ typedef struct {
     double seconds[CODE_KINDS], entries[CODE_KINDS], iterations[CODE_KINDS];
     double all_seconds, all_iterations;
     double length;           /* code_mean_length */
-    double innermost_scalar; /* the seconds in scalar object loops that hold no other */
+    double innermost_scalar; /* the seconds in scalar object loops that neither hold nor call another */
     guint step;              /* the fewest iterations that a trip of a vector body does; 0 if not known */
     gboolean has_vector_body;
     const ModelLoop

@@ -43,8 +43,9 @@ static char *describe_length(const Case *c)
 {
     if (!(c->length > 0) || c->step < 2)
         return g_strdup("");
-    return g_strdup_printf("It averages %s%s iterations an entry, and one trip of the vector body does %u. ",
-                           c->loop->entries > 0 ? "" : "about ", figure_number(c->length).text, c->step);
+    return g_strdup_printf("It averages %s%s iteration%s an entry, and one trip of the vector body does %u. ",
+                           c->loop->entries > 0 ? "" : "about ", figure_number(c->length).text,
+                           figure_plural(c->length), c->step);
 }
 
 static gboolean check_short(Case *c)

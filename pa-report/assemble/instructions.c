@@ -87,7 +87,8 @@ static void list_instructions(Passes *passes, const Code *code)
     for (guint i = 0; i < instructions->len; i++) {
         const PaInstruction *from = PA_AT(instructions, PaInstruction, i);
         ModelPart *part = code->parts[from->part - code->function->first_part];
-        if (!part || (from->flags & PA_INSN_SETUP))
+        gboolean setup = from->flags & PA_INSN_SETUP;
+        if (!part || (setup && !(part->loop && code->samples && code->samples[i])))
             continue;
         ModelInstruction instruction = {.mnemonic = model_kept_text(passes->model, from->mnemonic),
                                         .operands = model_kept_text(passes->model, from->operands),
@@ -101,7 +102,7 @@ static void list_instructions(Passes *passes, const Code *code)
                                         .samples = MIN(passes->model->samples, 0)};
         if (code->samples)
             add_count(&instruction.samples, code->samples[i]);
-        g_array_append_val(part->instructions, instruction);
+        g_array_append_val(setup ? part->loop->setup_code : part->instructions, instruction);
     }
 }
 

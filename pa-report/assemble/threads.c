@@ -47,6 +47,8 @@ static void add_process(Model *model, const PaProcess *process, guint number)
         thread.thread = from->number;
         thread.seconds = SECONDS(ns);
         test->seconds += thread.seconds;
+        if (from->samples->len)
+            add_measured(&model->waited_seconds, SECONDS(MIN(from->waited_ns, ns)));
         g_array_append_val(model->threads, thread);
     }
 }

@@ -164,6 +164,15 @@ static double or_zero(double value)
     return isnan(value) ? 0 : value;
 }
 
+/* The most of a loop's time that is taken to have been waits for a core. They fall unevenly, so a loop may
+ * have twice its share. */
+static double waits_in(const Model *model, const Side *side)
+{
+    double waited = or_zero(model->waited_seconds);
+    return waited > 0 ? fmin(waited / MAX(model->repeats, 1), 2 * side->seconds * waited / model->seconds)
+                      : 0;
+}
+
 /* A single run shows its sampling error, but not how the machine varies. Unchanged loops are witnesses of
  * that. */
 static void estimate_noise(Comparison *comparison)
@@ -184,9 +193,10 @@ static void estimate_noise(Comparison *comparison)
         double error = hypot(or_zero(change->old.error), or_zero(change->new.error));
         /* In another build a loop may be slower for what it calls, so it is no witness against itself. */
         double drift = worst[!comparison->same_build && drift_of(comparison, change) == worst[0]];
+        double waits = fmax(waits_in(comparison->old, &change->old), waits_in(comparison->new, &change->new));
         change->noise = comparison->repeated
                             ? LEAST_REPEATED_SECONDS + spread_factor(repeats) * error
-                            : LEAST_SECONDS + 3 * error + (LEAST_NOISE + drift) * change->old.seconds;
+                            : LEAST_SECONDS + 3 * error + waits + (LEAST_NOISE + drift) * change->old.seconds;
     }
 }
 

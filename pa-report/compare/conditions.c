@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { MOST_NAMES = 3 };
+static const double BUSY = 0.1; /* of a run */
 
 /* Warns of the tests that only `model` ran. */
 static void compare_tests(GPtrArray *warnings, const Model *model, const Model *other, const char *side)
@@ -25,11 +26,16 @@ static void compare_tests(GPtrArray *warnings, const Model *model, const Model *
                         g_strdup_printf("The tests differ: only the %s release ran %s.", side, names->str));
 }
 
-static void check_ending(GPtrArray *warnings, const Model *model, const char *side)
+static void check_run(GPtrArray *warnings, const Model *model, const char *side)
 {
     if (model->cut_short > 0)
         g_ptr_array_add(warnings, g_strdup_printf("In the %s release, %u of %u processes were cut short.",
                                                   side, model->cut_short, model->processes));
+    if (model->waited_seconds > BUSY * model->seconds)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("The %s release waited for a core for %.0f%% of its run, which "
+                                        "hides changes in time.",
+                                        side, model_percent(model, model->waited_seconds)));
 }
 
 GPtrArray *conditions_compare(const Model *old, const Model *new)
@@ -51,7 +57,7 @@ GPtrArray *conditions_compare(const Model *old, const Model *new)
                                       before, after));
     if ((old->ranges->len > 0) != (new->ranges->len > 0))
         g_ptr_array_add(warnings, g_strdup("Only one release was built with a ranges file."));
-    check_ending(warnings, old, "old");
-    check_ending(warnings, new, "new");
+    check_run(warnings, old, "old");
+    check_run(warnings, new, "new");
     return warnings;
 }

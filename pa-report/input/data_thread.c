@@ -238,6 +238,8 @@ static void read_samples(Decoder *decoder)
             awake[node_of(decoder, decoder->cells[i].a)] += (double)decoder->cells[i].values[2];
         }
     }
+    for (guint node = 0; node < decoder->thread->nodes->len; node++)
+        decoder->thread->waited_ns += (guint64)CLAMP(awake[node] - cpu[node], 0, 1e18);
     const char *none = g_intern_static_string("");
     for (guint i = PA_ROOT; i < decoder->cell_count; i++) {
         const PaCell *cell = &decoder->cells[i];

@@ -60,11 +60,12 @@ static const RecordField slice_fields[] = {
 static const RecordType slice_type = RECORD_TYPE("slice", PaSlice, slice_fields);
 
 static const RecordField thread_fields[] = {
-    RECORD_FIELD(PaThread, number, RECORD_UINT),        RECORD_FIELD(PaThread, threads, RECORD_UINT),
-    RECORD_FIELD(PaThread, probe_ns, RECORD_U64),       RECORD_LIST_OF(PaThread, counts, count_type),
-    RECORD_LIST_OF(PaThread, nodes, node_type),         RECORD_LIST_OF(PaThread, samples, sample_type),
-    RECORD_LIST_OF(PaThread, sightings, sighting_type), RECORD_LIST_OF(PaThread, readings, reading_type),
-    RECORD_LIST_OF(PaThread, arcs, arc_type),           RECORD_LIST_OF(PaThread, slices, slice_type),
+    RECORD_FIELD(PaThread, number, RECORD_UINT),      RECORD_FIELD(PaThread, threads, RECORD_UINT),
+    RECORD_FIELD(PaThread, probe_ns, RECORD_U64),     RECORD_FIELD(PaThread, waited_ns, RECORD_U64),
+    RECORD_LIST_OF(PaThread, counts, count_type),     RECORD_LIST_OF(PaThread, nodes, node_type),
+    RECORD_LIST_OF(PaThread, samples, sample_type),   RECORD_LIST_OF(PaThread, sightings, sighting_type),
+    RECORD_LIST_OF(PaThread, readings, reading_type), RECORD_LIST_OF(PaThread, arcs, arc_type),
+    RECORD_LIST_OF(PaThread, slices, slice_type),
 };
 static const RecordType thread_type = RECORD_TYPE("thread", PaThread, thread_fields);
 

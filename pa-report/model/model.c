@@ -24,6 +24,7 @@ static void free_loop(gpointer item)
     g_ptr_array_unref(loop->children);
     g_ptr_array_unref(loop->parts);
     g_ptr_array_unref(loop->hosts);
+    g_array_unref(loop->setup_code);
     g_ptr_array_unref(loop->remarks);
     g_array_unref(loop->by_test);
     g_array_unref(loop->by_thread);
@@ -65,7 +66,7 @@ Model *model_new(void)
     model->release = model->revision = model->source_root = model->ranges_file = "";
     model->processor = model->table = "";
     model->hertz = model->seconds = model->error = NAN;
-    model->in_loops = model->outside_loops = model->probe_seconds = NAN;
+    model->in_loops = model->outside_loops = model->probe_seconds = model->waited_seconds = NAN;
     model->samples = MODEL_NO_COUNT;
     model->repeats = 1;
     model->builds = g_ptr_array_new();
@@ -162,6 +163,7 @@ ModelLoop *model_add_loop(Model *model)
     loop->children = g_ptr_array_new();
     loop->parts = g_ptr_array_new();
     loop->hosts = g_ptr_array_new();
+    loop->setup_code = g_array_new(FALSE, FALSE, sizeof(ModelInstruction));
     loop->remarks = g_ptr_array_new();
     loop->time = loop->setup = no_time;
     loop->entries = loop->iterations = MODEL_NO_COUNT;

@@ -108,7 +108,8 @@ struct ModelLoop {
     ModelTime time;          /* not measured unless it ran */
     gint64 entries;          /* how often the source loop was begun, where that is certain */
     gint64 iterations;
-    ModelTime setup; /* what of `time.self` is in guards and set-up code, and so in no part */
+    ModelTime setup;    /* what of `time.self` is in guards and set-up code, and so in no part */
+    GArray *setup_code; /* ModelInstruction: those of its set-up that samples hit */
     gint64 role_iterations[PA_ROLE_FALLBACK + 1]; /* `iterations` by the PaRole of the parts */
     double *events;                               /* one for each of Model.events, loops inside included */
     GArray *by_test, *by_thread, *by_repeat;      /* ModelSlice */
@@ -275,6 +276,7 @@ typedef struct {
     double in_loops;       /* the sum of the loops' self times */
     double outside_loops;  /* seconds - in_loops */
     double probe_seconds;  /* an estimate of what the probes cost; it is inside `seconds` */
+    double waited_seconds; /* for a core, as far as samples show; inside `seconds` too */
     gint64 samples;
 
     GPtrArray *builds;    /* ModelBuild, that of the most units first */

@@ -51,10 +51,9 @@ static const char *note_on(const ModelInstruction *instruction)
                                     : "";
 }
 
-static void add_instruction(const View *view, Table *table, const ModelPart *part, guint index,
-                            gint64 samples)
+static void add_instruction(const View *view, Table *table, const ModelFile *file,
+                            const ModelInstruction *instruction, gint64 samples)
 {
-    const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, index);
     gboolean sampled = samples > 0 && instruction->samples >= 0;
     table_add_row(table);
     table_add_figure(table, "samples", figure_tally(sampled ? instruction->samples : MODEL_NO_COUNT))->bar =
@@ -62,10 +61,15 @@ static void add_instruction(const View *view, Table *table, const ModelPart *par
     table_add_figure(table, "table cycles", figure_number(instruction->cycles));
     table_add_code(table, "instruction", instruction->text);
     table_add_words(table, "note", note_on(instruction));
-    table_add_code(
-        table, "from",
-        instruction->line ? view_mention(view, part->file, instruction->file, instruction->line).text : "")
+    table_add_code(table, "from",
+                   instruction->line ? view_mention(view, file, instruction->file, instruction->line).text
+                                     : "")
         ->link = table_keep(table, view_link_line(view, instruction->file, instruction->line).text);
+}
+
+static void add_origin(const View *view, Table *table, const ModelPart *part,
+                       const ModelInstruction *instruction)
+{
     gboolean shared = part->shares->len > 1 && (instruction->flags & PA_INSN_SHARED);
     if (shared)
         table_add_code(table, "source loop", "shared");
@@ -81,11 +85,36 @@ static void add_disassembly(Page *page, const View *view, const ModelPart *part)
         mix.most_sampled ? (guint)(mix.most_sampled - PA_AT(part->instructions, ModelInstruction, 0)) : 0;
     guint count = MIN(mix.all, INSTRUCTIONS), first = MIN(centre - MIN(centre, count / 2), mix.all - count);
     Table *table = table_new();
-    for (guint i = first; i < first + count; i++)
-        add_instruction(view, table, part, i, mix.samples);
+    for (guint i = first; i < first + count; i++) {
+        const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
+        add_instruction(view, table, part->file, instruction, mix.samples);
+        add_origin(view, table, part, instruction);
+    }
     html_blocks_table(page, table, PAGE_FIXED);
     if (count < mix.all)
         page_paragraph(page, "These are instructions %u to %u of %u.", first + 1, first + count, mix.all);
+    if (mix.samples < part->time.samples)
+        page_paragraph(page,
+                       "Samples in its probes: %s. The probe after a loop also waits out a wrong prediction "
+                       "of the loop's end.",
+                       figure_tally(part->time.samples - mix.samples).text);
+}
+
+static void add_setup(Page *page, const View *view, const ModelLoop *loop)
+{
+    gint64 samples = 0;
+    for (guint i = 0; i < loop->setup_code->len; i++)
+        samples += PA_AT(loop->setup_code, ModelInstruction, i)->samples;
+    if (samples <= 0)
+        return;
+    Table *table = table_new();
+    for (guint i = 0; i < MIN(loop->setup_code->len, INSTRUCTIONS); i++)
+        add_instruction(view, table, loop->file, PA_AT(loop->setup_code, ModelInstruction, i), samples);
+    page_fold(page, "Guards and set-up code: the instructions that samples hit.");
+    html_blocks_table(page, table, PAGE_FIXED);
+    if (loop->setup_code->len > INSTRUCTIONS)
+        page_paragraph(page, "These are the first %d of %u.", INSTRUCTIONS, loop->setup_code->len);
+    page_close(page);
 }
 
 static gint by_time(gconstpointer left, gconstpointer right)
@@ -114,6 +143,7 @@ static void add_code(Page *page, const View *view, const ModelLoop *loop)
         add_disassembly(page, view, part);
         page_close(page);
     }
+    add_setup(page, view, loop);
     if (parts->len > LISTED_PARTS)
         page_paragraph(page, "The code of %u more parts, with less time, is in profile.xml.",
                        parts->len - LISTED_PARTS);

@@ -64,19 +64,16 @@ static guint choose_lines(const View *view, const ModelFile *file, GArray *wante
     return count_lines(wanted);
 }
 
-static void count_samples(const Model *model, SourcePlan *plan)
+static void count_samples(SourcePlan *plan, const GArray *instructions)
 {
-    for (guint p = 0; p < model->parts->len; p++) {
-        const ModelPart *part = model->parts->pdata[p];
-        for (guint i = 0; i < part->instructions->len; i++) {
-            const ModelInstruction *instruction = PA_AT(part->instructions, ModelInstruction, i);
-            if (instruction->samples <= 0 || !model_line(instruction->file, instruction->line))
-                continue;
-            gpointer *samples = &plan->samples->pdata[instruction->file->index];
-            if (!*samples)
-                *samples = g_new0(gint64, instruction->file->lines->len + 1);
-            ((gint64 *)*samples)[instruction->line] += instruction->samples;
-        }
+    for (guint i = 0; i < instructions->len; i++) {
+        const ModelInstruction *instruction = PA_AT(instructions, ModelInstruction, i);
+        if (instruction->samples <= 0 || !model_line(instruction->file, instruction->line))
+            continue;
+        gpointer *samples = &plan->samples->pdata[instruction->file->index];
+        if (!*samples)
+            *samples = g_new0(gint64, instruction->file->lines->len + 1);
+        ((gint64 *)*samples)[instruction->line] += instruction->samples;
     }
 }
 
@@ -88,7 +85,10 @@ SourcePlan *html_source_plan(const View *view)
                          g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                          g_ptr_array_new_with_free_func(g_free), g_new0(gboolean, model->loops->len + 1)};
     g_ptr_array_set_size(plan->samples, (gint)model->files->len);
-    count_samples(model, plan);
+    for (guint i = 0; i < model->parts->len; i++)
+        count_samples(plan, ((const ModelPart *)model->parts->pdata[i])->instructions);
+    for (guint i = 0; i < model->loops->len; i++)
+        count_samples(plan, ((const ModelLoop *)model->loops->pdata[i])->setup_code);
     for (guint i = 0; i < model->files->len; i++)
         g_ptr_array_add(plan->wanted, g_array_new(FALSE, FALSE, sizeof(Lines)));
 
@@ -124,7 +124,8 @@ typedef struct {
     const View *view;
     const SourcePlan *plan;
     const gint64 *samples;  /* or NULL */
-    double excerpt_samples; /* above 0: each line shows its share of these, in place of the loops' times */
+    double excerpt_samples; /* above 0: each line shows its samples, with a bar of these, in place of the
+                               loops' times */
 } Source;
 
 static double samples_of(const Source *source, const Row *row)
@@ -132,15 +133,16 @@ static double samples_of(const Source *source, const Row *row)
     return source->samples && row->text ? (double)source->samples[row->line] : 0;
 }
 
+/* A count of samples shows how little a line's share may rest on. */
 static void set_figure(const Source *source, const Row *row)
 {
     Figure figure = figure_percent(NAN);
     if (source->excerpt_samples > 0 && samples_of(source, row) > 0)
-        figure = figure_percent(samples_of(source, row) / source->excerpt_samples);
+        figure = figure_count(samples_of(source, row));
     else if (source->excerpt_samples == 0 && row->begins && row->begins->state == MODEL_LOOP_RAN)
         figure = view_share(source->view, row->begins->time.self);
     page_set(source->page, "time", figure.text);
-    page_set_bar(source->page, figure.value);
+    page_set_bar(source->page, figure.value / fmax(source->excerpt_samples, 1));
 }
 
 static void add_line(const Source *source, const Row *row)

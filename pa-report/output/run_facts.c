@@ -153,6 +153,8 @@ static void add_coverage(const Model *model, Table *facts)
     table_add_fact(facts, "loops", "%s.", text->str);
 }
 
+static const double BUSY = 0.02; /* of the run */
+
 Table *run_facts_trust(const View *view)
 {
     const Model *model = view->model;
@@ -182,6 +184,11 @@ Table *run_facts_trust(const View *view)
         table_add_fact(
             facts, "probes", "They cost an estimated %s, or %s of the run, which is inside these times.",
             figure_seconds(model->probe_seconds).text, view_share(view, model->probe_seconds).text);
+    if (model->waited_seconds > BUSY * model->seconds)
+        table_add_fact(facts, "load",
+                       "The machine was busy: at least %s of the run was spent waiting for a core, which is "
+                       "inside these times too.",
+                       view_share(view, model->waited_seconds).text);
     add_coverage(model, facts);
     for (guint i = 0; i < model->events->len; i++) {
         const ModelEvent *event = PA_AT(model->events, ModelEvent, i);

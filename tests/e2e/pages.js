@@ -40,6 +40,10 @@ async function main() {
   check(background(jenkins) === "rgb(255, 255, 255)" && imagesLoaded(jenkins), "style and charts load under the policy");
   check(jenkins.querySelector(".bar rect").getBoundingClientRect().width > 0, "bars are drawn under the policy");
 
+  const labels = [...(await load("findings.html")).querySelectorAll(".finding dt")];
+  const lines = (label) => { const range = label.ownerDocument.createRange(); range.selectNodeContents(label); return range.getClientRects().length; };
+  check(labels.length > 0 && labels.every((label) => lines(label) === 1), "the labels of a finding do not wrap");
+
   const dark = await load("index.html", 1200, "dark");
   check(background(dark) === "rgb(17, 22, 30)", "the page turns dark");
   check(dark.querySelector(".chart img").currentSrc.endsWith("-dark.svg"), "the chart turns dark");

@@ -22,6 +22,7 @@ test_a_guard_counts_for_its_loop_and_for_no_part() {
     near "$(parts borders.c guard entries~'[1-9]*' | total self_s) + $setup" "$self" 1e-6
     holds "$(loop borders.c around-guard | cells total_s) >= $self"
     contains pa-results/listing.txt "set-up"
+    contains "pa-results/loop-$(loop borders.c guard | cells id).html" "Guards and set-up code"
 }
 
 test_the_first_clause_counts_for_its_loop() {

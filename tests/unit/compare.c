@@ -95,6 +95,7 @@ static void many_edited_loops_in_one_function(void)
 typedef struct {
     double first, second; /* the new times of two loops that took a second each */
     double error;         /* of each, in both releases */
+    double waited;        /* for a core, in the new release */
     guint repeats;
     gboolean same_build, modelled;
     const char *processor;
@@ -115,6 +116,7 @@ static guint count_slower(Timing timing)
         add_loop(new, "a.c", "f", i ? SUM : COPY)->time =
             (ModelTime){.self = seconds * repeats, .error = timing.error * repeats, .method = method};
     }
+    new->waited_seconds = timing.waited;
     new->processor = timing.processor ? timing.processor : old->processor;
     CU_ASSERT(rules_parse(rules, "time=10", NULL));
     g_autoptr(Comparison) comparison = comparison_new(old, new, timing.same_build);
@@ -125,6 +127,8 @@ static guint count_slower(Timing timing)
 static void time_fails_only_beyond_the_noise(void)
 {
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1}), 1);
+    CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1, .waited = 0.3}), 0);
+    CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1, .waited = 0.1}), 1);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.09, .second = 1}), 0);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1, .error = 0.1}), 0);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1.28}), 0);
