@@ -3,8 +3,9 @@
  *     BUILD.map              the PA_MAP_SECTION of one executable or library; BUILD is 16 hex digits
  *     HOST-PID-CLOCK.run     one process, mapped into it while it runs
  *
- * A .run file is a PaRunHeader on page 0, and chunks. Each thread has four zones, which it sees as
- * contiguous memory. A zone's chunks double in size, and only those that were used are in the file. The file
+ * A .run file is a PaRunHeader on page 0, and chunks. Each thread has three zones, which it sees as
+ * contiguous memory. A zone's chunks double in size, and only those that were used are in the file. A thread
+ * may use few of its records, so those lie in pieces of any number of pages, which its cells name. The file
  * is valid after every store, so a process may end in any way. Clock values are ticks of the time stamp
  * counter, less those of pauses. */
 #ifndef PA_FORMAT_DATA_H
@@ -65,13 +66,15 @@ typedef struct {
     PaRunEvent events[PA_MAX_EVENTS];
 } PaRunHeader;
 
-typedef enum { PA_ZONE_CELLS, PA_ZONE_RECORDS, PA_ZONE_SKIPS, PA_ZONE_SLICES, PA_ZONES } PaZone;
+typedef enum { PA_ZONE_CELLS, PA_ZONE_SKIPS, PA_ZONE_SLICES, PA_ZONES } PaZone;
 
 #define PA_TIMED (UINT64_C(1) << 63) /* in `sum` */
 #define PA_TICKS (UINT64_C(1) << 60) /* `ticks` counts down from a multiple of this */
 #define PA_NO_MARK UINT64_MAX
 
-/* An element of PA_ZONE_RECORDS. Its index there is its slot. */
+enum { PA_PAGE_RECORDS = PA_PAGE / PA_RECORD_SIZE };
+
+/* Its index among the thread's records is its slot. */
 typedef struct {
     PaRecordFront front;
     int64_t granted; /* entries = granted - down */
@@ -121,6 +124,7 @@ typedef enum {
     PA_CELL_MODULE, /* file size, modification time in ns, the number of following cells that hold its path */
     PA_CELL_BUILD,  /* c: the BUILD of a .map file */
     PA_CELL_SCOPE,  /* c: the `map` of its record; the third value as for a module, for its name */
+    PA_CELL_PIECE,  /* a: its first page among the records, b: its number of pages, c: its page in the file */
 } PaCellKind;
 
 typedef struct {

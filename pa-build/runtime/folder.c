@@ -19,11 +19,23 @@ static struct {
     char start[PATH_MAX], path[PATH_MAX];
     char run[NAME_SIZE]; /* empty if there is no file */
     uint64_t inode, size;
+    uint64_t errors; /* the inode of stderr at the start */
     bool warned;
 } folder;
 
+static uint64_t inode_of(long file)
+{
+    struct stat status;
+    status.st_ino = 0;
+    PA_SYS(SYS_fstat, file, &status);
+    return status.st_ino;
+}
+
 void pa_folder_warn(const char *message, const char *detail)
 {
+    /* The program may have closed stderr, and given its number to a file of its own. */
+    if (*folder.path && inode_of(2) != folder.errors)
+        return;
     /* Short enough for any thread's stack. */
     char line[1024];
     line[0] = '\0';
@@ -60,6 +72,7 @@ void pa_folder_choose(const char *linked)
     const char *path = pa_text_variable("PA_DATA_DIR");
     if (!path)
         path = pa_data_dir ? pa_data_dir : linked ? linked : "pa-data";
+    folder.errors = inode_of(2);
     PA_SYS(SYS_getcwd, folder.start, sizeof folder.start);
     pa_folder_append_absolute(folder.path, sizeof folder.path, path);
 }
@@ -153,14 +166,6 @@ static long move_pages(long file, void *memory, size_t size, uint64_t offset)
     }
     PA_SYS(SYS_madvise, memory, size, MADV_RANDOM);
     return 0;
-}
-
-static uint64_t inode_of(long file)
-{
-    struct stat status;
-    status.st_ino = 0;
-    PA_SYS(SYS_fstat, file, &status);
-    return status.st_ino;
 }
 
 static long create_run(long directory, PaRunHeader *header)

@@ -19,7 +19,7 @@ pa_build_runtime_libpa_runtime_la_SOURCES = \
 	pa-build/runtime/pause.c pa-build/runtime/pause.h \
 	pa-build/runtime/perf.c pa-build/runtime/perf.h \
 	pa-build/runtime/process.c pa-build/runtime/process.h \
-	pa-build/runtime/records.h \
+	pa-build/runtime/records.c pa-build/runtime/records.h \
 	pa-build/runtime/sampler.c pa-build/runtime/sampler.h \
 	pa-build/runtime/scopes.c pa-build/runtime/scopes.h \
 	pa-build/runtime/slow.c pa-build/runtime/slow.h \

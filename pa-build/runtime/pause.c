@@ -2,6 +2,7 @@
 
 #include "include/pa-profiling.h"
 #include "runtime/counters.h"
+#include "runtime/records.h"
 #include "runtime/visit.h"
 
 uint64_t pa_pause_state;
@@ -35,10 +36,9 @@ static void note_record(PaThreadState *thread, uint32_t slot, uint64_t sign)
 static void note_counts(PaThreadState *thread)
 {
     uint64_t sign = pa_pause_is_on() ? UINT64_MAX : 1;
-    for (unsigned chunk = 0; chunk < PA_CHUNKS; chunk++) {
-        uint32_t end =
-            thread->grown[PA_ZONE_RECORDS] >> chunk & 1 ? pa_chunk_start(chunk + 1) / PA_RECORD_SIZE : 0;
-        for (uint32_t slot = pa_chunk_start(chunk) / PA_RECORD_SIZE; slot < end; slot++)
+    for (uint32_t page = 0; page < PA_RECORDS_SIZE / PA_PAGE; page += thread->kept[page / 64] ? 1 : 64) {
+        uint32_t end = pa_records_are_kept(thread, page) ? (page + 1) * PA_PAGE_RECORDS : 0;
+        for (uint32_t slot = page * PA_PAGE_RECORDS; slot < end; slot++)
             if (thread->records[slot].map)
                 note_record(thread, slot, sign);
     }

@@ -12,20 +12,10 @@ typedef struct {
 } PaRecordName;
 
 /* Moves the record into the file with what a probe has counted in it, and says whose it is. */
-static inline void pa_records_name(PaThreadState *thread, uint32_t slot, const PaRecordName *name)
-{
-    PaRecord *record = &thread->records[slot];
-    pa_thread_grow(thread, PA_ZONE_RECORDS, slot * sizeof *record, (slot + 1) * sizeof *record);
-    record->function = name->function;
-    record->record = name->record;
-    record->exit = name->exit;
-    record->depth = name->depth < UINT8_MAX ? name->depth : UINT8_MAX;
-    if (name->exit == PA_EXIT_MARK) {
-        record->front.mark = PA_NO_MARK;
-        pa_sys_add(&record->front.ticks, PA_TICKS);
-    }
-    pa_sys_order();
-    record->map = name->map;
-}
+void pa_records_name(PaThreadState *thread, uint32_t slot, const PaRecordName *name);
+
+/* Moves the pages of the calling thread's records before `end`, from `first` on, into the file. */
+void pa_records_keep(PaThreadState *thread, uint32_t first, uint32_t end);
+bool pa_records_are_kept(const PaThreadState *thread, uint32_t page);
 
 #endif

@@ -178,7 +178,7 @@ static bool start_timer(PaThreadState *thread)
     event.sigev_notify = SIGEV_THREAD_ID;
     event.sigev_signo = SIGNAL;
     event.sigev_value.sival_int = TAG;
-    event._sigev_un._tid = (pid_t)thread->tid;
+    event._sigev_un._tid = (pid_t)PA_SYS(SYS_gettid);
     int timer = 0;
     if (PA_SYS(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &timer) < 0)
         return false;
@@ -201,7 +201,7 @@ static long start_perf(PaThreadState *thread)
     long descriptor = PA_SYS(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (descriptor < 0)
         return descriptor;
-    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)thread->tid};
+    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)PA_SYS(SYS_gettid)};
     PA_SYS(SYS_fcntl, descriptor, F_SETOWN_EX, &owner);
     PA_SYS(SYS_fcntl, descriptor, F_SETSIG, SIGNAL);
     PA_SYS(SYS_fcntl, descriptor, F_SETFL, O_ASYNC);

@@ -102,9 +102,9 @@ static PaThreadState *take_dead(void)
 /* Returns a space to its first state. The stacks stay, since the caller may be running on them. */
 static void wipe(PaThreadState *thread)
 {
-    size_t kept = offsetof(PaThreadState, buckets);
+    size_t spared = offsetof(PaThreadState, kept);
     pa_sys_reserve((char *)thread + PA_PAGE, thread->size - PA_PAGE);
-    pa_sys_zero((char *)thread + kept, PA_PAGE - kept);
+    pa_sys_zero((char *)thread + spared, PA_PAGE - spared);
     pa_sys_zero(thread->grown, sizeof thread->grown);
     pa_sys_zero(&thread->sampler, sizeof thread->sampler);
     pa_sys_zero(&thread->counters, sizeof thread->counters);
@@ -180,8 +180,7 @@ static void back_chunk(void *argument)
     PaThreadState *thread = growth->thread;
     if (growth->chunk >= PA_CHUNKS || thread->grown[growth->zone] >> growth->chunk & 1)
         return;
-    char *zones[PA_ZONES] = {(char *)thread->cells, (char *)thread->records, (char *)thread->skips,
-                             (char *)thread->slices};
+    char *zones[PA_ZONES] = {(char *)thread->cells, (char *)thread->skips, (char *)thread->slices};
     uint64_t start = pa_chunk_start(growth->chunk);
     uint32_t page = pa_folder_back(zones[growth->zone] + start, pa_chunk_start(growth->chunk + 1) - start);
     if (!page)
@@ -224,7 +223,6 @@ stack_t pa_thread_signal_stack(PaThreadState *thread)
 PaThreadState *pa_thread_open(void)
 {
     PaThreadState *thread = pa_thread.space;
-    thread->tid = PA_SYS(SYS_gettid);
     thread->began = thread->header->clock = pa_pause_clock(pa_sys_ticks());
     thread->spent = thread->next_chores = 0;
     thread->counters.state = 0;

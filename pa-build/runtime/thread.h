@@ -52,7 +52,7 @@ typedef struct PaThreadState {
     uint64_t began;           /* the clock at its start */
     uint64_t spent;           /* ticks in the runtime that count against the budget */
     uint64_t next_chores;
-    long tid;
+    long tid; /* once it has ended */
     struct PaThreadState *next, *next_ended;
     size_t size;
     struct {
@@ -70,6 +70,7 @@ typedef struct PaThreadState {
         PaPerfGroup group;
     } counters;
     uint32_t link_count, link_capacity;
+    uint64_t kept[PA_RECORDS_SIZE / PA_PAGE / 64]; /* a bit for each page of records that is in the file */
     uint32_t buckets[PA_BUCKETS];
     PaEntry entries[PA_MAX_ENTRIES];
     long long readings[PA_MAX_ENTRIES][PA_MAX_EVENTS];

@@ -2,6 +2,7 @@
 
 #include "runtime/filter.h"
 #include "runtime/process.h"
+#include "runtime/records.h"
 #include "runtime/sampler.h"
 #include "runtime/visit.h"
 
@@ -9,6 +10,8 @@
 #include <linux/prctl.h>
 #include <linux/seccomp.h>
 #include <signal.h>
+#include <sys/single_threaded.h>
+#include <time.h>
 
 enum { ROOM_AHEAD = 1 << 20, MAX_ERRNO = 4095 };
 
@@ -54,7 +57,7 @@ static long swap_signal_stack(const stack_t *wanted, stack_t *old)
 /* The file may be out of reach from now on. */
 static void grow_ahead(void *thread)
 {
-    pa_thread_grow(thread, PA_ZONE_RECORDS, 0, ROOM_AHEAD);
+    pa_records_keep(thread, 0, ROOM_AHEAD / PA_PAGE);
     pa_thread_grow(thread, PA_ZONE_CELLS, 0, ROOM_AHEAD);
     pa_process_calibrate();
 }
@@ -77,9 +80,16 @@ static long confine(long number, long a, long b, long c, bool strict)
     bool measured = pa_process.header || pa_thread.space;
     if (measured)
         visit(grow_ahead);
+    /* Another thread may be waiting for a core in the midst of a sample, and has to get out of it first. */
+    const struct timespec moment = {0, 100000000};
+    bool waits = measured && number == SYS_seccomp && b & SECCOMP_FILTER_FLAG_TSYNC &&
+                 !__libc_single_threaded &&
+                 pa_filter_allows(SYS_nanosleep, (const long[]){(long)&moment, 0, 0, 0, 0, 0});
     unsigned handle = pa_filter_add(strict ? &(struct sock_fprog){1, &none} : (const struct sock_fprog *)c);
     if (measured && !pa_sampler_is_allowed())
         visit(stop_samplers);
+    if (waits)
+        PA_SYS_UNASKED(SYS_nanosleep, &moment);
     uint64_t ticks = pa_sys_ticks();
     long result = PA_SYS_UNASKED(number, a, b, c);
     if (result < 0) {

@@ -41,12 +41,13 @@ static gboolean check_chunks(const PaThreadHeader *thread, gsize size, gsize *us
 }
 
 /* The pages of the threads' headers, the newest first. */
-static gboolean list_threads(const DataFile *file, gsize size, GArray *pages, GError **error)
+static gboolean list_threads(DataFile *file, gsize size, GArray *pages, GError **error)
 {
     gsize used = PA_PAGE;
     for (guint32 page = file->header->last_thread; page; page = thread_at(file, page)->previous) {
         if (page >= size / PA_PAGE || thread_at(file, page)->pages[PA_ZONE_CELLS][0] != page ||
-            !check_chunks(thread_at(file, page), size, &used))
+            !check_chunks(thread_at(file, page), size, &used) ||
+            !data_thread_check_pieces(file, thread_at(file, page), size, &used))
             return damaged(error, "it is cut off or damaged");
         g_array_append_val(pages, page);
     }

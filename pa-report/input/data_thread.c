@@ -93,14 +93,33 @@ static void add_count(Decoder *decoder, const PaRecord *record, guint slot)
     g_hash_table_insert(decoder->slots, GUINT_TO_POINTER(slot), GUINT_TO_POINTER(decoder->details->len));
 }
 
+gboolean data_thread_check_pieces(DataFile *file, const PaThreadHeader *header, gsize size, gsize *used)
+{
+    guint64 count = header->cell_count;
+    g_autofree PaCell *cells =
+        join_chunks(&(Decoder){.file = file, .header = header}, PA_ZONE_CELLS, sizeof *cells, &count);
+    for (guint64 i = PA_ROOT; i < count; i++) {
+        const PaCell *piece = &cells[i];
+        if (piece->kind != PA_CELL_PIECE)
+            continue;
+        *used += (gsize)piece->b * PA_PAGE;
+        if (*used > size || piece->c > size / PA_PAGE - piece->b ||
+            (guint64)piece->a + piece->b > G_MAXUINT16)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void read_records(Decoder *decoder)
 {
-    for (guint chunk = 0; chunk < PA_CHUNKS; chunk++) {
-        const PaRecord *record = (const PaRecord *)chunk_at(decoder, PA_ZONE_RECORDS, chunk);
-        guint end = pa_chunk_start(chunk + 1) / PA_RECORD_SIZE;
-        for (guint slot = pa_chunk_start(chunk) / PA_RECORD_SIZE; record && slot < end; slot++, record++)
-            if (record->map)
-                add_count(decoder, record, slot);
+    for (guint i = PA_ROOT; i < decoder->cell_count; i++) {
+        const PaCell *piece = &decoder->cells[i];
+        if (piece->kind != PA_CELL_PIECE)
+            continue;
+        const PaRecord *records = (const PaRecord *)(decoder->file->bytes + piece->c * PA_PAGE);
+        for (guint at = 0; at < piece->b * PA_PAGE_RECORDS; at++)
+            if (records[at].map)
+                add_count(decoder, &records[at], piece->a * PA_PAGE_RECORDS + at);
     }
 }
 

@@ -17,7 +17,11 @@ typedef struct {
 /* The nanoseconds between two ticks; 0 if they are out of order. */
 guint64 data_thread_ns(const DataFile *file, guint64 from, guint64 to);
 
-/* Appends the thread to `process`. Its chunks must lie inside the file. */
+/* Whether the thread's pieces lie inside a file of `size` bytes, and fit beside the `used` bytes, which it
+ * adds to. Its chunks must have been checked. */
+gboolean data_thread_check_pieces(DataFile *file, const PaThreadHeader *header, gsize size, gsize *used);
+
+/* Appends the thread to `process`. Its chunks and pieces must lie inside the file. */
 void data_thread_decode(DataFile *file, const PaThreadHeader *header, PaProcess *process);
 
 #endif

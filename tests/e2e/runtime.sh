@@ -61,10 +61,32 @@ test_children_are_counted_once() {
     holds "$(du -sk pa-data | cut -f 1) < 2000" "kilobytes for 100 children"
 }
 
+test_a_thread_that_starts_in_a_vfork_is_sampled() {
+    build lives.c gcc
+    counts_agree vforks
+    lacks pa-results/listing.txt "not complete"
+}
+
+# The parent runs 4,000 functions, and each child the last of them and one in the middle.
+test_children_of_a_large_program_stay_small() {
+    awk 'BEGIN {
+        print "#include <sys/wait.h>\n#include <unistd.h>"
+        for (i = 0; i < 4000; i++) print "void f" i "(void) {}"
+        print "int main(void) {"
+        for (i = 0; i < 4000; i++) print "f" i "();"
+        print "for (int i = 0; i < 50; i++) if (fork()) wait(0); else return f3999(), f2000(), 0;\n}"
+    }' > large.c
+    profile --functions gcc -O0 large.c
+    same "$(rows functions.csv function=f3999 | cells calls)" 51
+    same "$(rows functions.csv 'function~f*' | total calls)" 4100
+    holds "$(find pa-data -name '*.run' -size +32k | wc -l) == 1" "files of over 32 kB"
+}
+
 test_a_program_may_reuse_every_descriptor() {
     build lives.c gcc
     counts_agree reuses_descriptors
     PA_EVENTS=perf::TASK-CLOCK PA_SAMPLE=perf counts_agree reuses_descriptors
+    exits 0 ./probed replaces_stderr
 }
 
 test_static_programs() {

@@ -103,6 +103,35 @@ static void fork_without_handlers(void)
     }
 }
 
+static void *start_in_child(void *unused)
+{
+    pid_t child = vfork(); /* NOLINT: its first probe is the thread's first too */
+    if (child == 0) {
+        work(30); /* NOLINT */
+        _exit(0);
+    }
+    reap(child);
+    work(20000000);
+    return unused;
+}
+
+static void vforks(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, start_in_child, NULL);
+    pthread_join(thread, NULL);
+}
+
+/* The runtime has a warning to give, but the number of stderr now belongs to a file of the program. */
+static void replaces_stderr(void)
+{
+    close(2);
+    int file = open("own", O_CREAT | O_WRONLY, 0600);
+    REQUIRE(file == 2 && rename("pa-data", "moved") == 0);
+    alive_at_exit();
+    REQUIRE(lseek(file, 0, SEEK_END) == 0);
+}
+
 static void spawns(void)
 {
     char *arguments[] = {"true", NULL};
@@ -150,6 +179,8 @@ int main(int argc, char **argv)
     SCENE(children);
     SCENE(fork_beside_thread);
     SCENE(fork_without_handlers);
+    SCENE(vforks);
+    SCENE(replaces_stderr);
     SCENE(spawns);
     SCENE(reuses_descriptors);
     return 0;
