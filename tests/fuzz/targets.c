@@ -14,17 +14,22 @@
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-const char *intern(const char *text) __asm__("__wrap_g_intern_string");
-const char *glib_intern(const char *text) __asm__("__real_g_intern_string");
 
-/* GLib leaks its table of interned strings on purpose, whenever that grows. */
-const char *intern(const char *text)
-{
-    __lsan_disable();
-    const char *interned = glib_intern(text);
-    __lsan_enable();
-    return interned;
-}
+/* GLib leaks its table of interned strings on purpose, whenever that grows. local.mk wraps the ways to it. */
+#define MAY_LEAK(type, name)                                                                                 \
+    type wrap_##name(const char *text) __asm__("__wrap_" #name);                                             \
+    type real_##name(const char *text) __asm__("__real_" #name);                                             \
+    type wrap_##name(const char *text)                                                                       \
+    {                                                                                                        \
+        __lsan_disable();                                                                                    \
+        type result = real_##name(text);                                                                     \
+        __lsan_enable();                                                                                     \
+        return result;                                                                                       \
+    }
+
+MAY_LEAK(const char *, g_intern_string)
+MAY_LEAK(const char *, g_intern_static_string)
+MAY_LEAK(GQuark, g_quark_from_static_string)
 
 static void read_assembly(const char *path, GError **error)
 {
