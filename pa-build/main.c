@@ -26,7 +26,7 @@ static int fail(const GError *error)
 {
     if (error->domain != SESSION_CHILD_ERROR) {
         (void)fprintf(stderr, "pa-build: %s\n", error->message);
-        return error->domain == SESSION_ERROR ? error->code : 1;
+        return error->domain == DRIVER_ERROR ? error->code : 1;
     }
     if (WIFEXITED(error->code))
         return WEXITSTATUS(error->code);

@@ -87,6 +87,6 @@ gboolean cache_preprocess(const Options *options, GError **error)
     add_sources(sum, text);
     /* A header that cannot be read keeps ccache from its direct mode, in which it would not ask again. */
     g_autofree char *lines = g_strdup_printf("\n# 1 \"/dev/null/pa-build-%s\"\n", g_checksum_get_string(sum));
-    return (output || session_copy(streams.output, "-", error)) &&
-           session_write(output ? output : "-", lines, strlen(lines), TRUE, error);
+    return (output || files_copy(streams.output, "-", error)) &&
+           files_write(output ? output : "-", lines, strlen(lines), TRUE, error);
 }

@@ -95,7 +95,7 @@ static Words *find_assembler(const Run *run, GError **error)
     g_autoptr(Words) command = words_copy(run->options->command);
     words_add(command, LIST("-fintegrated-as", "-x", "assembler", empty));
     g_autoptr(Plan) plan =
-        session_write(empty, "", 0, FALSE, error) ? plan_new(run->session, command, error) : NULL;
+        files_write(empty, "", 0, FALSE, error) ? plan_new(run->session, command, error) : NULL;
     if (!plan)
         return NULL;
     for (guint i = 0; i < plan->steps->len; i++) {
@@ -106,7 +106,7 @@ static Words *find_assembler(const Run *run, GError **error)
             return assembler;
         }
     }
-    g_set_error(error, SESSION_ERROR, 1, "%s names no assembler", WORD(command, 0));
+    g_set_error(error, DRIVER_ERROR, 1, "%s names no assembler", WORD(command, 0));
     return NULL;
 }
 
@@ -214,7 +214,7 @@ gboolean clang_run(Session *session, const Options *options, const Words *comman
         session_guard(session, NULL);
         if (done)
             continue;
-        session_remove_output(output);
+        files_remove_output(output);
         if (fault->domain != SESSION_CHILD_ERROR) {
             g_propagate_error(error, g_steal_pointer(&fault));
             return FALSE;

@@ -68,7 +68,7 @@ static gboolean try_compile(Job *job, const Words *command, GError **error)
     if (compiled && !has_made_unreached_object(job, before))
         return FALSE;
     session_show(messages);
-    session_copy(streams.output, "-", NULL);
+    files_copy(streams.output, "-", NULL);
     g_autoptr(GString) parcel = parcel_pack_unreached(job);
     if (compiled)
         parcel_add_to_object(parcel, job->map->output, error);

@@ -260,14 +260,14 @@ static gboolean make_code(Step *step, StepKind kind, GError **error)
     if (refusal) {
         g_autoptr(GString) parcel = parcel_pack_refusal(job, refusal);
         return run(step, step->step, error) && parcel_add_to_assembly(parcel, assembly, error) &&
-               session_copy(assembly, output, error);
+               files_copy(assembly, output, error);
     }
     const char *remarks = session_file(job->session, ".remarks");
     g_autoptr(Words) extra = words_new(NULL);
     words_add_joined(extra, REMARKS_GCC_OPTION "=", name_by_descriptor(remarks));
     add_line_tables(step->step);
     const char *result = (kind == STEP_COMPILE ? compile : optimize)(step, assembly, remarks, extra, error);
-    return result && session_copy(result, output, error);
+    return result && files_copy(result, output, error);
 }
 
 static gboolean link_program(Step *step, GError **error)
@@ -275,7 +275,7 @@ static gboolean link_program(Step *step, GError **error)
     Job *job = step->job;
     g_autoptr(Inputs) inputs = inputs_scan(step->step);
     const char *parcels = session_file(job->session, ".parcels");
-    if (!session_write(parcels, inputs->parcels->str, inputs->parcels->len, FALSE, error))
+    if (!files_write(parcels, inputs->parcels->str, inputs->parcels->len, FALSE, error))
         return FALSE;
     g_setenv(PARCELS_VARIABLE, parcels, TRUE);
     g_setenv(OUTPUT_VARIABLE, job->map->output, TRUE);

@@ -204,7 +204,7 @@ gboolean job_assemble(Job *job, const char *input, const char *output, GError **
     words_add(command, LIST("-o", output, input));
     if (session_run(job->session, command, &(Streams){.silent = !job->options->verbose}, &fault))
         return TRUE;
-    g_set_error_literal(error, SESSION_ERROR, 1,
+    g_set_error_literal(error, DRIVER_ERROR, 1,
                         fault->domain == SESSION_CHILD_ERROR ? "the assembler refused the code"
                                                              : fault->message);
     return FALSE;
@@ -219,7 +219,7 @@ gboolean job_embed(Job *job, const char *assembly, GError **error)
 {
     g_autoptr(GString) text = g_string_new("\n");
     unit_embed(text, job->map);
-    return session_write(assembly, text->str, text->len, TRUE, error);
+    return files_write(assembly, text->str, text->len, TRUE, error);
 }
 
 static gboolean probe_unit(gpointer unit, GError **error)

@@ -96,7 +96,7 @@ gboolean link_add_unit(Job *job, Words *link, GError **error)
     g_autoptr(GString) text = g_string_new(marks);
     if (job->options->data_dir)
         add_data_folder(text, job->map->data_dir);
-    if (!session_write(assembly, text->str, text->len, FALSE, error) || !job_embed(job, assembly, error) ||
+    if (!files_write(assembly, text->str, text->len, FALSE, error) || !job_embed(job, assembly, error) ||
         !job_assemble(job, assembly, object, error))
         return FALSE;
     words_insert(link, find_place(link), LIST(object));
@@ -108,7 +108,7 @@ static gboolean refuse_probes(const Inputs *inputs, GError **error)
     for (guint i = 0; i < inputs->files->len; i++) {
         const Input *input = PA_AT(inputs->files, Input, i);
         if (input->has_map) {
-            g_set_error(error, SESSION_ERROR, 1,
+            g_set_error(error, DRIVER_ERROR, 1,
                         "%s has probes, which need the C library, and this static link leaves it out; "
                         "compile with -ffreestanding, or without pa-build",
                         input->path);
@@ -127,7 +127,7 @@ gboolean link_add_runtime(Words *link, const Inputs *inputs, GError **error)
     g_autofree char *runtime =
         g_build_filename(folder, is_static(link) ? "libpa-runtime.a" : "libpa-runtime.so", NULL);
     if (access(runtime, R_OK) != 0)
-        return session_fail(error, "read the runtime", runtime);
+        return files_fail(error, "read the runtime", runtime);
     if (is_static(link)) {
         /* Resolvers run before libc has set up the thread pointer, so the runtime must come first. */
         words_insert(link, find_place(link), LIST("--wrap=__libc_start_main", runtime));

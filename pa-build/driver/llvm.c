@@ -126,9 +126,9 @@ static gboolean take_module(Compile *compile, const char *assembly, GError **err
     if (!module)
         return TRUE;
     compile->module = session_file(compile->job->session, ".bc");
-    session_remove_output(assembly); /* ext4 would write a file that is truncated through to the disk */
-    return session_write(compile->module, module->str, module->len, FALSE, error) &&
-           session_write(assembly, text->str, text->len, FALSE, error);
+    files_remove_output(assembly); /* ext4 would write a file that is truncated through to the disk */
+    return files_write(compile->module, module->str, module->len, FALSE, error) &&
+           files_write(assembly, text->str, text->len, FALSE, error);
 }
 
 /* LLVM writes one record, and both a record and assembly output change what it reports. So where the user
@@ -158,7 +158,7 @@ static gboolean run_with_remarks(Compile *compile, const Words *step, GError **e
         session_try(compile->job->session, recording, compile->input, compile->spoken, &crashed, error);
     if (!crashed)
         return done;
-    session_remove_output(compile->remarks);
+    files_remove_output(compile->remarks);
     job_lose_remarks(compile->job);
     return run(compile, ours, FALSE, error);
 }
@@ -218,7 +218,7 @@ static gboolean do_without_probes(Compile *compile, GError **error)
 {
     static const char cause[] = "Clang's assembler refused the code";
     if (!compile->repeatable) {
-        g_set_error(error, SESSION_ERROR, 1, "%s: %s", compile->source, cause);
+        g_set_error(error, DRIVER_ERROR, 1, "%s: %s", compile->source, cause);
         return FALSE;
     }
     g_autoptr(Words) step = words_copy(compile->original);
@@ -238,7 +238,7 @@ static gboolean make_object(Compile *compile, const char *assembly, GError **err
     const char *object = piped ? session_file(job->session, ".o") : compile->output;
     if (!job_assemble(job, assembly, object, NULL))
         return do_without_probes(compile, error);
-    return !piped || session_copy(object, "-", error);
+    return !piped || files_copy(object, "-", error);
 }
 
 /* A later step assembles the text, and must not fail for the probes. */
@@ -247,7 +247,7 @@ static gboolean make_text(Compile *compile, const char *assembly, GError **error
     Job *job = compile->job;
     if (compile->probed && !job_assemble(job, assembly, session_file(job->session, ".o"), NULL))
         return do_without_probes(compile, error);
-    return session_copy(assembly, compile->output, error);
+    return files_copy(assembly, compile->output, error);
 }
 
 gboolean llvm_compile(Job *job, const Words *step, const char *refusal, GError **error)

@@ -3,6 +3,7 @@ libbuild_a_SOURCES += \
 	pa-build/driver/clang.c pa-build/driver/clang.h \
 	pa-build/driver/direct.c pa-build/driver/direct.h \
 	pa-build/driver/driver.c pa-build/driver/driver.h \
+	pa-build/driver/files.c pa-build/driver/files.h \
 	pa-build/driver/gcc.c pa-build/driver/gcc.h \
 	pa-build/driver/inputs.c pa-build/driver/inputs.h \
 	pa-build/driver/install.c pa-build/driver/install.h \

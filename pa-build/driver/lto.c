@@ -53,7 +53,7 @@ static gboolean pack(Session *session, const GPtrArray *objects, const char *ope
         gsize size = 0;
         const char *data = g_bytes_get_data(objects->pdata[i], &size);
         const char *member = session_file(session, ".o");
-        if (!session_write(member, data, size, FALSE, error))
+        if (!files_write(member, data, size, FALSE, error))
             return FALSE;
         words_add(command, LIST(member));
     }
@@ -76,7 +76,7 @@ static const char *lodge(Session *session, const Input *input, Words *folders, G
     }
     g_autofree char *whole = realpath(input->path, NULL);
     gboolean linked = whole && symlink(whole, path) == 0;
-    return linked || session_fail(error, "link to", input->path) ? g_intern_string(path) : NULL;
+    return linked || files_fail(error, "link to", input->path) ? g_intern_string(path) : NULL;
 }
 
 /* Newer LLDs write the assembly of each ThinLTO module beside the input that it came from. */

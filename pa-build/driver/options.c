@@ -12,7 +12,7 @@ G_GNUC_PRINTF(2, 3) static gboolean refuse(GError **error, const char *format, .
 {
     va_list values;
     va_start(values, format);
-    g_propagate_error(error, g_error_new_valist(SESSION_ERROR, 2, format, values));
+    g_propagate_error(error, g_error_new_valist(DRIVER_ERROR, 2, format, values));
     va_end(values);
     return FALSE;
 }

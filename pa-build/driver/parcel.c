@@ -75,7 +75,7 @@ GString *parcel_pack_unreached(const Job *job)
 
 gboolean parcel_add_to_object(const GString *parcels, const char *path, GError **error)
 {
-    return session_write(path, parcels->str, parcels->len, TRUE, error);
+    return files_write(path, parcels->str, parcels->len, TRUE, error);
 }
 
 gboolean parcel_add_to_assembly(const GString *parcels, const char *path, GError **error)
@@ -83,7 +83,7 @@ gboolean parcel_add_to_assembly(const GString *parcels, const char *path, GError
     g_autofree char *text = g_strdup_printf("\n\t.pushsection " PARCEL_SECTION
                                             ",\"e\",@progbits\n\t.ascii \"%s\"\n\t.popsection\n",
                                             parcels->str);
-    return session_write(path, text, strlen(text), TRUE, error);
+    return files_write(path, text, strlen(text), TRUE, error);
 }
 
 gboolean parcel_add_to_bitcode(const GString *parcels, const char *path, GError **error)
@@ -97,7 +97,7 @@ gboolean parcel_add_to_bitcode(const GString *parcels, const char *path, GError 
     block[1] = GUINT32_TO_LE((guint32)length);
     /* The first word of the contents stays 0, END_BLOCK, for tools that look inside. */
     memcpy(block + 3, parcels->str, parcels->len);
-    return session_write(path, (const char *)block, (2 + length) * sizeof(guint32), TRUE, error);
+    return files_write(path, (const char *)block, (2 + length) * sizeof(guint32), TRUE, error);
 }
 
 gboolean parcel_gather(GString *parcels, const char *bytes, gsize size)
@@ -164,7 +164,7 @@ static PaMap *decode_map(GBytes *bytes, GError **error)
         return NULL;
     if (maps->len == 1)
         return g_ptr_array_steal_index(maps, 0);
-    g_set_error_literal(error, SESSION_ERROR, 1, "it holds no map");
+    g_set_error_literal(error, DRIVER_ERROR, 1, "it holds no map");
     return NULL;
 }
 
@@ -188,7 +188,7 @@ static gboolean adopt_remarks(Job *job, const PaMap *compiled, const Words *sett
     if (!size)
         return TRUE;
     const char *path = session_file(job->session, ".remarks");
-    if (!session_write(path, data, size, FALSE, error))
+    if (!files_write(path, data, size, FALSE, error))
         return FALSE;
     g_autoptr(Paths) paths = paths_new(compiled->directory);
     g_autoptr(Words) unused = words_new(LIST(""));

@@ -16,6 +16,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Ends the watcher. pthread_cancel() would load the unwinder, in each process of each compile. */
+enum { DISMISSAL = SIGURG };
+
 typedef struct {
     const char *path;
     int socket;
@@ -33,30 +36,18 @@ struct Session {
     sigset_t fatal;    /* blocked in every thread, and awaited by `watcher` */
     sigset_t original; /* the mask that children get */
     pthread_t watcher;
+    gint closing;
     GMutex lock;      /* guards the rest. The watcher never gives it back, which halts the main thread. */
     GArray *children; /* GPid, those on standby too */
     GArray *standbys; /* Standby */
     const char *guarded;
 };
 
-gboolean session_fail(GError **error, const char *action, const char *subject)
-{
-    g_set_error(error, SESSION_ERROR, 1, "cannot %s %s: %s", action, subject, g_strerror(errno));
-    return FALSE;
-}
-
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int kind G_GNUC_UNUSED,
                         struct FTW *place G_GNUC_UNUSED)
 {
     (void)remove(path);
     return 0;
-}
-
-void session_remove_output(const char *path)
-{
-    struct stat status;
-    if (path && !g_str_equal(path, "-") && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
-        unlink(path);
 }
 
 static void clean_up(Session *session, int signal_number)
@@ -75,12 +66,15 @@ static void clean_up(Session *session, int signal_number)
 static void *watch(void *data)
 {
     Session *session = data;
-    int signal_number = 0;
-    sigwait(&session->fatal, &signal_number);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    int signal_number = DISMISSAL;
+    while (signal_number == DISMISSAL) {
+        sigwait(&session->fatal, &signal_number);
+        if (signal_number == DISMISSAL && g_atomic_int_get(&session->closing))
+            return NULL;
+    }
     g_mutex_lock(&session->lock);
     clean_up(session, signal_number);
-    session_remove_output(session->guarded);
+    files_remove_output(session->guarded);
     pthread_sigmask(SIG_UNBLOCK, &session->fatal, NULL);
     (void)raise(signal_number);
     return NULL;
@@ -90,6 +84,7 @@ static void block_fatal_signals(Session *session)
 {
     static const int signals[] = {REQUEST_SIGNALS};
     sigemptyset(&session->fatal);
+    sigaddset(&session->fatal, DISMISSAL);
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
         struct sigaction action;
         if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
@@ -123,7 +118,7 @@ Session *session_new(gboolean verbose, GError **error)
     g_mutex_init(&session->lock);
     if (session->folder && (errno = pthread_create(&session->watcher, NULL, watch, session)) == 0)
         return session;
-    session_fail(error, "work in", g_get_tmp_dir());
+    files_fail(error, "work in", g_get_tmp_dir());
     if (session->folder)
         rmdir(session->folder);
     g_array_unref(session->children);
@@ -135,7 +130,8 @@ Session *session_new(gboolean verbose, GError **error)
 
 void session_free(Session *session)
 {
-    pthread_cancel(session->watcher);
+    g_atomic_int_set(&session->closing, TRUE);
+    pthread_kill(session->watcher, DISMISSAL);
     pthread_join(session->watcher, NULL);
     clean_up(session, SIGTERM);
     pthread_sigmask(SIG_SETMASK, &session->original, NULL);
@@ -167,7 +163,7 @@ const char *session_file(Session *session, const char *suffix)
 const char *session_subfolder(Session *session, GError **error)
 {
     const char *path = session_file(session, "");
-    return mkdir(path, 0700) == 0 || session_fail(error, "create", path) ? path : NULL;
+    return mkdir(path, 0700) == 0 || files_fail(error, "create", path) ? path : NULL;
 }
 
 void session_guard(Session *session, const char *path)
@@ -175,23 +171,6 @@ void session_guard(Session *session, const char *path)
     g_mutex_lock(&session->lock);
     session->guarded = path;
     g_mutex_unlock(&session->lock);
-}
-
-gboolean session_write(const char *path, const char *data, gsize size, gboolean append, GError **error)
-{
-    FILE *file = g_str_equal(path, "-") ? stdout : fopen(path, append ? "ae" : "we");
-    if (!file)
-        return session_fail(error, "write", path);
-    gboolean written = fwrite(data, 1, size, file) == size;
-    written &= (file == stdout ? fflush(file) : fclose(file)) == 0;
-    return written || session_fail(error, "write", path);
-}
-
-gboolean session_copy(const char *source, const char *path, GError **error)
-{
-    g_autoptr(GMappedFile) file = g_mapped_file_new(source, FALSE, error);
-    return file && session_write(path, g_mapped_file_get_contents(file), g_mapped_file_get_length(file),
-                                 FALSE, error);
 }
 
 const char *session_keep_input(Session *session, GError **error)
@@ -203,7 +182,7 @@ const char *session_keep_input(Session *session, GError **error)
     if (g_io_channel_read_to_end(channel, &text, &size, error) != G_IO_STATUS_NORMAL)
         return NULL;
     const char *path = session_file(session, ".stdin");
-    return session_write(path, text, size, FALSE, error) ? path : NULL;
+    return files_write(path, text, size, FALSE, error) ? path : NULL;
 }
 
 /* Returns 0 or an error number. */
@@ -292,7 +271,7 @@ static gboolean start(Session *session, const Words *command, const Streams *str
         fault = spawn_command(session, command, descriptors, &child->process);
     streams_close(descriptors);
     if (fault)
-        g_set_error(error, SESSION_ERROR, fault == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
+        g_set_error(error, DRIVER_ERROR, fault == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
                     g_strerror(fault));
     return !fault;
 }
@@ -320,7 +299,7 @@ static gboolean await(Session *session, Child child, GError **error)
         g_mutex_lock(&session->lock); /* halts here if a signal has ended the run */
         g_mutex_unlock(&session->lock);
     } else if (!reap(session, child.process, &status)) {
-        return session_fail(error, "wait for", "a step");
+        return files_fail(error, "wait for", "a step");
     }
     if (status != 0)
         g_set_error_literal(error, SESSION_CHILD_ERROR, status, "a step of the compiler failed");
@@ -338,7 +317,7 @@ gboolean session_capture(Session *session, const Words *command, const Streams *
 {
     int ends[2];
     if (!streams_open_channel(ends))
-        return session_fail(error, "open", "a pipe");
+        return files_fail(error, "open", "a pipe");
     Streams ours = streams ? *streams : (Streams){0};
     ours.messages = ends[1];
     Child child;
@@ -381,19 +360,19 @@ gboolean session_call(Session *session, SessionFunction *function, gpointer data
         g_array_append_val(session->children, child);
     g_mutex_unlock(&session->lock);
     if (child < 0)
-        return session_fail(error, "start", "a process");
+        return files_fail(error, "start", "a process");
     if (child == 0) {
         pthread_sigmask(SIG_SETMASK, &session->original, NULL);
         if (function(data, &fault))
             _exit(0);
-        session_write(report, fault->message, strlen(fault->message), FALSE, NULL);
+        files_write(report, fault->message, strlen(fault->message), FALSE, NULL);
         _exit(1);
     }
     if (await(session, (Child){.process = child}, &fault))
         return TRUE;
     g_autofree char *message = NULL;
     if (g_file_get_contents(report, &message, NULL, NULL))
-        g_set_error_literal(error, SESSION_ERROR, 1, message);
+        g_set_error_literal(error, DRIVER_ERROR, 1, message);
     else
         g_set_error(error, SESSION_CHILD_ERROR, fault->code, "the analysis stopped (%s)",
                     WIFSIGNALED(fault->code) ? g_strsignal(WTERMSIG(fault->code)) : "it failed");
@@ -403,7 +382,7 @@ gboolean session_call(Session *session, SessionFunction *function, gpointer data
 gboolean session_hand_over(const Words *command, GError **error)
 {
     execvp(WORD(command, 0), (char *const *)WORDS_VECTOR(command));
-    g_set_error(error, SESSION_ERROR, errno == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
+    g_set_error(error, DRIVER_ERROR, errno == ENOENT ? 127 : 126, "cannot run %s: %s", WORD(command, 0),
                 g_strerror(errno));
     return FALSE;
 }

@@ -3,13 +3,12 @@
 #ifndef PA_DRIVER_SESSION_H
 #define PA_DRIVER_SESSION_H
 
+#include "driver/files.h"
 #include "driver/streams.h"
 #include "driver/words.h"
 
 /* A child failed and has said why. The code is its wait status. */
 #define SESSION_CHILD_ERROR g_quark_from_static_string("pa-child")
-/* The code is the exit status that the fault calls for. */
-#define SESSION_ERROR g_quark_from_static_string("pa-build")
 
 typedef struct Session Session;
 
@@ -30,9 +29,6 @@ const char *session_subfolder(Session *session, GError **error);
 
 /* Names a file to remove if a signal comes while it may be partial; NULL for none. */
 void session_guard(Session *session, const char *path);
-
-/* Removes an output, unless it is a device or the like. */
-void session_remove_output(const char *path);
 
 /* Copies this process's stdin to a file, for children that each need all of it. */
 const char *session_keep_input(Session *session, GError **error);
@@ -60,12 +56,5 @@ gboolean session_call(Session *session, SessionFunction *function, gpointer data
 
 /* Replaces this process with the command, and so returns only on failure. No session may be open. */
 gboolean session_hand_over(const Words *command, GError **error);
-
-/* Writes a file in place, as a compiler would; "-" is stdout. */
-gboolean session_write(const char *path, const char *data, gsize size, gboolean append, GError **error);
-gboolean session_copy(const char *source, const char *path, GError **error);
-
-/* Sets `error` from errno, and returns FALSE. */
-gboolean session_fail(GError **error, const char *action, const char *subject);
 
 #endif

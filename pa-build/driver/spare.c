@@ -12,9 +12,9 @@ gboolean spare_add(Job *job, const char *probed, const char *assembly, GError **
     g_autofree char *mark = g_strdup_printf(MARK JOB_NO_PROBES "\n", name, JOB_PROBES_REFUSED);
     job_note_no_probes(job, JOB_PROBES_REFUSED);
     g_autoptr(GMappedFile) file = g_mapped_file_new(assembly, FALSE, error);
-    return file && session_write(probed, mark, strlen(mark), TRUE, error) &&
-           session_write(probed, g_mapped_file_get_contents(file), g_mapped_file_get_length(file), TRUE,
-                         error) &&
+    return file && files_write(probed, mark, strlen(mark), TRUE, error) &&
+           files_write(probed, g_mapped_file_get_contents(file), g_mapped_file_get_length(file), TRUE,
+                       error) &&
            job_embed(job, probed, error);
 }
 
@@ -27,7 +27,7 @@ static char *take_spare(const char *path)
         return NULL;
     const char *mark = memmem(text, size, MARK, strlen(MARK));
     const char *end = mark ? strchr(mark + strlen(MARK), '\n') : NULL;
-    if (!end || !session_write(path, end + 1, size - (gsize)(end + 1 - text), FALSE, NULL))
+    if (!end || !files_write(path, end + 1, size - (gsize)(end + 1 - text), FALSE, NULL))
         return NULL;
     return g_strndup(mark + strlen(MARK), (gsize)(end - mark) - strlen(MARK));
 }

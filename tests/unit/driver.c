@@ -12,7 +12,7 @@ static gboolean die(gpointer data G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 
 static gboolean complain(gpointer data, GError **error)
 {
-    g_set_error_literal(error, SESSION_ERROR, 1, data);
+    g_set_error_literal(error, DRIVER_ERROR, 1, data);
     return FALSE;
 }
 
@@ -24,7 +24,7 @@ static void a_call_that_dies_or_fails_is_survived(void)
     CU_ASSERT_FALSE(session_call(session, die, NULL, &death));
     CU_ASSERT(death && death->domain == SESSION_CHILD_ERROR && strstr(death->message, "Killed"));
     CU_ASSERT_FALSE(session_call(session, complain, "no luck", &complaint));
-    CU_ASSERT(complaint && complaint->domain == SESSION_ERROR && g_str_equal(complaint->message, "no luck"));
+    CU_ASSERT(complaint && complaint->domain == DRIVER_ERROR && g_str_equal(complaint->message, "no luck"));
 }
 
 static void a_command_too_long_for_the_kernel_goes_into_a_response_file(void)
