@@ -9,5 +9,7 @@ libbuild_a_SOURCES += \
 	pa-build/assembly/edits.h \
 	pa-build/assembly/labels.c \
 	pa-build/assembly/labels.h \
+	pa-build/assembly/locs.c \
+	pa-build/assembly/locs.h \
 	pa-build/assembly/text.c \
 	pa-build/assembly/text.h

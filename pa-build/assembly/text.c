@@ -1,5 +1,7 @@
 #include "assembly/text.h"
 
+#include "assembly/locs.h"
+
 #include <string.h>
 
 /* Sections are followed as the compiler sees them: an asm statement has to restore the one that it found. */
@@ -204,6 +206,8 @@ static void take_line(Reader *reader, TextSlice whole)
         enter_section(reader, &line);
     else if (line.kind == TEXT_NOTHING && text_is(line.word, ".intel_syntax"))
         reader->text->intel = TRUE;
+    else if (line.kind == TEXT_NOTHING && text_is(line.word, ".loc"))
+        locs_add(reader->text, &line);
     GArray *lines = reader->text->lines;
     /* Debug data is most of the text and nothing looks into it, so a run of it is kept as one line. */
     if (line.use == TEXT_IN_DEBUG && line.kind == TEXT_DATA && lines->len &&
@@ -221,6 +225,7 @@ Text *text_read(const char *path, GError **error)
     Text *text = g_new0(Text, 1);
     text->file = file;
     text->lines = g_array_new(FALSE, FALSE, sizeof(TextLine));
+    text->locs = locs_new();
     Reader reader = {.text = text, .section = g_intern_static_string(".text")};
     const char *at = g_mapped_file_get_contents(file);
     for (gsize left = g_mapped_file_get_length(file); left;) {
@@ -236,6 +241,7 @@ Text *text_read(const char *path, GError **error)
 void text_free(Text *text)
 {
     g_array_unref(text->lines);
+    g_array_unref(text->locs);
     g_mapped_file_unref(text->file);
     g_free(text);
 }

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     GMappedFile *file;
     GArray *lines; /* TextLine */
+    GArray *locs;  /* Loc, of locs.h */
     gboolean intel;
 } Text;
 

@@ -1,6 +1,8 @@
 libbuild_a_SOURCES += \
 	pa-build/patch/counting.c \
 	pa-build/patch/counting.h \
+	pa-build/patch/lines.c \
+	pa-build/patch/lines.h \
 	pa-build/patch/patch.c \
 	pa-build/patch/patch.h \
 	pa-build/patch/points.c \

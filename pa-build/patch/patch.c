@@ -1,6 +1,7 @@
 #include "patch/patch.h"
 
 #include "patch/counting.h"
+#include "patch/lines.h"
 #include "patch/points.h"
 #include "patch/tables.h"
 
@@ -18,9 +19,10 @@ typedef struct {
     Edits *edits;
     Tables *tables;
     X86Probes probes;
-    Annex *annexes; /* by fragment */
-    guint next;     /* the first point that is not written yet */
-    gboolean joins; /* a jump may lead to the next cut */
+    Annex *annexes;    /* by fragment */
+    guint next;        /* the first point that is not written yet */
+    gboolean joins;    /* a jump may lead to the next cut */
+    const Loc **lines; /* by region */
 } Writer;
 
 static const CfiState *state_at(const Scheme *scheme, guint line)
@@ -219,6 +221,18 @@ static TablesSpan span_of(const Scheme *scheme, const Point *point, gboolean joi
     return span;
 }
 
+/* Writes a point's probes under the line of a part. `at` is the line of the text where they stand. */
+static void write_for(Writer *writer, const Point *point, gint region, guint at, GString *code)
+{
+    const Loc *own = region < 0 ? NULL : writer->lines[region];
+    const Loc *around = own ? locs_at(writer->scheme->function->layout->text, at) : NULL;
+    if (around)
+        locs_borrow(code, own);
+    write_steps(writer, point, code);
+    if (around)
+        locs_restore(code, around);
+}
+
 /* Writes the points that stand before a line. Returns whether there were any. */
 static gboolean write_points_to(Writer *writer, guint line)
 {
@@ -236,9 +250,10 @@ static gboolean write_points_to(Writer *writer, guint line)
             write_call_and_return(writer, point, code);
         } else {
             gboolean joins = writer->joins && point->kind > POINT_AFTER;
-            tables_cut(writer->tables, code, point->fragment, span_of(writer->scheme, point, joins));
+            TablesSpan span = span_of(writer->scheme, point, joins);
+            tables_cut(writer->tables, code, point->fragment, span);
             writer->joins &= !joins;
-            write_steps(writer, point, code);
+            write_for(writer, point, span.serves.members ? span.serves.first : -1, point->line, code);
         }
         edits_insert(writer->edits, point->line, code->str);
         restate(writer, described + 1, state, given);
@@ -317,12 +332,14 @@ static void write_detour(Writer *writer, const Point *point)
     const CfiState *state = state_of(writer->scheme, point);
     g_autofree char *label = detour_of(writer, point->edge);
     TextSlice target = redirect(writer, point->edge, label);
-    tables_cut(writer->tables, annex->detours, point->fragment, span_of(writer->scheme, point, TRUE));
+    TablesSpan span = span_of(writer->scheme, point, TRUE);
+    tables_cut(writer->tables, annex->detours, point->fragment, span);
     cfi_restate(annex->detours, annex->after_detours, state);
     annex->after_detours = state;
     g_string_append_printf(annex->detours, "%s:\n%s", label,
                            point->edge->kind == CODE_EDGE_TABLE ? "\tendbr64\n" : "");
-    write_steps(writer, point, annex->detours);
+    write_for(writer, point, span.serves.members ? span.serves.first : span.record, annex->line,
+              annex->detours);
     g_string_append_printf(annex->detours, "\tjmp %.*s\n", (int)target.length, target.start);
 }
 
@@ -386,7 +403,8 @@ gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *reg
     }
     g_autoptr(Tables) tables = tables_new(index, function->layout->body->fragments->len);
     g_autoptr(GString) sites = g_string_new(NULL);
-    Writer writer = {scheme, edits, tables, {.function = index, .sites = sites}, NULL, 0, FALSE};
+    g_autofree const Loc **lines = lines_find(scheme);
+    Writer writer = {scheme, edits, tables, {.function = index, .sites = sites}, NULL, 0, FALSE, lines};
     open_annexes(&writer);
     write_in_line(&writer);
     for (; writer.next < scheme->points->len; writer.next++)

@@ -53,4 +53,34 @@ test_processes_shorter_than_a_tick_are_sampled_together() {
     holds "$(loop borders.c brief | cells self_s) > 0.8 * $(loop borders.c around-brief | cells total_s)"
 }
 
+# stops PROGRAM: the lines at which a debugger stops
+stops() {
+    objdump --dwarf=decodedline "$1" | awk '$1 ~ /\.c$/ && $NF == "x" { print $2 }' | sort -nu | xargs
+}
+
+test_probes_have_the_line_of_their_loop_and_add_no_statement() {
+    local compiler
+    cat > scan.c <<'END'
+int scan(const int *from, int count, int *to)
+{
+    int at = 0;
+    for (; at < count; at++) {
+        if (from[at] < 0 && from[at + 1] < 0)
+            break;
+    }
+    to[0] = at;
+    to[1] = from[at];
+    return 3 * at;
+}
+END
+    for compiler in gcc clang; do
+        "$compiler" -O2 -g -c scan.c -o plain.o
+        pa-build "$compiler" -O2 -g -c scan.c -o probed.o
+        objdump -d probed.o | awk '/\tjs / { print $1 }' | addr2line -s -e probed.o | sed 's/ .*//' > lines
+        holds "$(count < lines) >= 2"
+        same "$(grep -cvx 'scan.c:[4-6]' lines || true)" 0 "$compiler: probes outside the loop's lines"
+        same "$(stops probed.o)" "$(stops plain.o)"
+    done
+}
+
 run_cases "$@"
