@@ -58,7 +58,7 @@ while $left--
 end
 END
     gdb -nx -batch -iex 'set debuginfod enabled off' -x script ./probed > frames 2>&1 || fail "$(tail frames)"
-    same "$(grep -cE '^#[0-9]+ .* main \(' frames)" 1000 "backtraces that end in main"
+    same "$(grep -cE '(^|\s)#[0-9]+ .* main \(' frames)" 1000 "backtraces that end in main"
 }
 
 test_sanitizers_report_nothing() {
