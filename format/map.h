@@ -102,6 +102,7 @@ typedef struct {
     guint vector_bits;
     guint lanes;  /* elements in one vector; 0 for scalar code or if not known */
     guint factor; /* iterations of `loop` in one trip; 0 if not certain */
+    guint fixed;  /* the iterations that follow each entry of the body, with its peel and remainder; or 0 */
     guint copies; /* PA_PART_BLOCK: the trips that its instructions hold between them; 0 is as 1 */
     gint twin;    /* the same code entered in another role. Twins are neighbours, the remainder first. */
     guint range;  /* the number of the range that takes it, or 0 */

@@ -62,6 +62,7 @@ static const RecordField part_fields[] = {
     RECORD_FIELD(PaPart, vector_bits, RECORD_UINT),
     RECORD_FIELD(PaPart, lanes, RECORD_UINT),
     RECORD_FIELD(PaPart, factor, RECORD_UINT),
+    RECORD_FIELD(PaPart, fixed, RECORD_UINT),
     RECORD_FIELD(PaPart, copies, RECORD_UINT),
     RECORD_INDEX_OF(PaPart, twin, PaMap, parts),
     RECORD_FIELD(PaPart, range, RECORD_UINT),

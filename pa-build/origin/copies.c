@@ -78,13 +78,16 @@ static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArr
     Part *part = new_copy(survey, finder->group, run, pattern->loop, SURVEY_INDEX(anchors, 0));
     Work *work = &part->work;
     guint block = part->block;
+    gboolean masked = FALSE;
     for (guint i = 0; i < anchors->len; i++) {
         guint insn = SURVEY_INDEX(anchors, i);
         work_add_key(work->anchors, work->anchor == ANCHOR_OPERATION ? work_signature(survey, insn)
                                                                      : work_key(survey, insn));
         if (work->anchor == ANCHOR_STORE)
             work->stored += CODE_INSN(survey->function, insn)->is.address.size;
+        masked |= work_is_masked(&CODE_INSN(survey->function, insn)->is);
     }
+    work->stored = masked ? 0 : work->stored;
     work_sort_keys(work->anchors);
     work->repeats = work_repeats(work->anchors);
     work->doubtful = fixed && work->anchor == ANCHOR_LOAD;
@@ -174,6 +177,7 @@ static gboolean continues(const Finder *finder, const Part *part)
         return FALSE;
     before->work.stored += part->work.stored;
     before->work.loaded += part->work.loaded;
+    before->work.sums += part->work.sums;
     before->work.products += part->work.products;
     return TRUE;
 }
@@ -222,6 +226,18 @@ static void find_by_patterns(Survey *survey, Group *group)
         weed(&finder);
 }
 
+/* Arithmetic whose result is used after a loop can be done once more on the way out. */
+static gboolean was_sunk(const Survey *survey, const Group *group, guint model, Run run)
+{
+    guint block = CODE_INSN(survey->function, run.insns[0])->block;
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *loop = group->members->pdata[i];
+        if (survey_is_loop(loop) && dominators_cover(survey->function->dominators, block, loop->block))
+            return FALSE;
+    }
+    return work_anchor(survey, model, group->instance) < ANCHOR_CALL && survey_follows_loop(survey, block);
+}
+
 /* Each basic block with copies of the witness is a member. Its loops are then counted at the witness too. */
 static void add_witnesses(Survey *survey, Group *group, guint model)
 {
@@ -236,7 +252,7 @@ static void add_witnesses(Survey *survey, Group *group, guint model)
     for (guint start = 0, end = 0; start < group->loose->len; start = end, part = NULL) {
         Run run = next_run(survey, group, start);
         end = start + run.count;
-        if (only_finishes_test(survey, group, run))
+        if (only_finishes_test(survey, group, run) || was_sunk(survey, group, model, run))
             continue;
         for (guint i = 0; i < run.count; i++) {
             guint insn = run.insns[i];

@@ -1,16 +1,14 @@
 #include "origin/doubts.h"
 
-#include <string.h>
+#include "origin/work.h"
 
 enum { WIDEST_ELEMENT = 128 }; /* bits: a complex double */
 
 static gboolean uses_masks(const Survey *survey, const Part *part)
 {
-    for (guint i = 0; i < part->insns->len; i++) {
-        const X86Insn *is = &CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i))->is;
-        if (is->masked || strstr(is->mnemonic, "maskmov"))
+    for (guint i = 0; i < part->insns->len; i++)
+        if (work_is_masked(&CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i))->is))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -24,16 +22,22 @@ static gboolean is_scattered(const Survey *survey, const Group *group)
                CODE_INSN(survey->function, SURVEY_INDEX(last, last->len - 1))->block;
 }
 
-/* Whole-number arithmetic folds across copies, so only stores, calls and floating point show them all. */
 static gboolean may_have_folded(const Survey *survey, const Part *part)
 {
     const CodeInsn *mark =
         part->region.marks ? CODE_INSN(survey->function, SURVEY_INDEX(part->region.marks, 0)) : NULL;
-    for (guint i = 0; i < part->insns->len; i++)
-        if (CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i))->is.computes)
-            return FALSE;
-    return part->work.anchor < ANCHOR_CALL &&
-           !(mark && (mark->callee || mark->is.flags & (PA_INSN_CALL | PA_INSN_STORE)));
+    gboolean effects = part->work.anchor >= ANCHOR_CALL ||
+                       (mark && (mark->callee || mark->is.flags & (PA_INSN_CALL | PA_INSN_STORE)));
+    /* Beside a loop, a block with one copy is one iteration. */
+    gboolean several = part->region.part.role == PA_ROLE_BODY || (part->witnessed && part->work.repeats > 1);
+    return part->region.part.kind == PA_PART_BLOCK && several &&
+           work_can_fold(survey, part, part->instance, effects);
+}
+
+/* Whether a loop holds one store that the source has once, so that it cannot have been unrolled. */
+static gboolean stores_once(const Part *loop)
+{
+    return loop->witnessed && loop->work.anchor == ANCHOR_STORE && loop->work.repeats == 1;
 }
 
 void doubts_apply(const Survey *survey, const Group *group)
@@ -54,10 +58,10 @@ void doubts_apply(const Survey *survey, const Group *group)
         gboolean too_wide = part->kind == PA_PART_BLOCK && part->role == PA_ROLE_REMAINDER &&
                             part->factor * WIDEST_ELEMENT < part->vector_bits;
         /* A loop of single iterations leaves none over, so this one was unrolled unseen. */
-        gboolean unrolled = scalar_remainder && !several_at_once && part->kind == PA_PART_LOOP;
+        gboolean unrolled =
+            scalar_remainder && !several_at_once && part->kind == PA_PART_LOOP && !stores_once(member);
         gboolean scattered = !loops && part->kind == PA_PART_BLOCK && is_scattered(survey, group);
-        gboolean folded = !loops && part->kind == PA_PART_BLOCK && may_have_folded(survey, member);
-        if (folded || partial || too_wide || unrolled || scattered)
+        if (may_have_folded(survey, member) || partial || too_wide || unrolled || scattered)
             part->factor = 0;
     }
 }

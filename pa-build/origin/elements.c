@@ -34,6 +34,17 @@ gboolean elements_fill_one_iteration(const Part *part)
            (elements == written || (elements == 2 * written && part->instance->source->routine->has_complex));
 }
 
+gboolean elements_are_complex(const Survey *survey, const Part *part)
+{
+    enum { PRODUCTS = 4 }; /* in one of complex numbers */
+    gboolean swaps = FALSE;
+    for (guint i = 0; i < part->insns->len; i++)
+        swaps |= work_shuffles(&CODE_INSN(survey->function, SURVEY_INDEX(part->insns, i))->is);
+    const Source *source = part->instance->source;
+    return source->routine->has_complex && !source->written.count && swaps &&
+           part->work.products >= PRODUCTS && part->work.sums >= part->work.products / 2;
+}
+
 /* Each stream of a plain loop moves by one element in an iteration. Statements on neighbouring elements look
  * the same once they are vectorized together, but then the source has more accesses than the code has
  * streams. */

@@ -26,6 +26,24 @@ static gboolean can_end_midway(const Survey *survey, const Part *part)
     return part->work.doubtful;
 }
 
+/* The statements of one iteration can share vectors, as those on complex numbers do. Then the last part is
+ * still one iteration, unless the count is known to be even and it is a vector remainder. */
+static gboolean is_one_iteration(const Family *family, const Part *last)
+{
+    const Said *said = family->said;
+    const Part *first = family->parts->pdata[0],
+               *before = family->parts->pdata[MAX(family->parts->len, 2) - 2];
+    guint stored = last->work.stored, vector = last->region.part.vector_bits / 8;
+    if (family->survey->llvm)
+        return survey_is_loop(last) && said->step > 1 && !said->unrolled &&
+               work_ratio(first->work.stride, last->work.stride) == said->step;
+    gboolean repeated =
+        before != last && before->optional && before->work.stored == stored && !said->unrolled;
+    gboolean ragged = vector && stored > vector && stored % vector;
+    return last->optional &&
+           (elements_fill_one_iteration(last) || (survey_is_loop(first) && stored && (repeated || ragged)));
+}
+
 /* The smallest scalar part: a loop, or else a block that runs or not by the trip count. */
 static const Part *find_unit(const Family *family)
 {
@@ -42,13 +60,12 @@ static const Part *find_unit(const Family *family)
             unit = part;
     }
     const Part *last = family->parts->pdata[family->parts->len - 1];
-    return !unit && last->optional && !family->survey->llvm && elements_fill_one_iteration(last) ? last
-                                                                                                 : unit;
+    return !unit && is_one_iteration(family, last) ? last : unit;
 }
 
 static guint unit_factor(const Part *unit)
 {
-    return survey_is_loop(unit) ? unit->region.part.factor : 1;
+    return survey_is_loop(unit) ? MAX(unit->region.part.factor, 1) : 1;
 }
 
 /* GCC unrolls a scalar remainder for the most iterations that can be left over. */
@@ -103,7 +120,7 @@ static guint factor_alone(const Family *family, const Part *part)
     /* With no remainder for a count that is not constant, a trip can only be one iteration. But where the
      * loop around was split, a count can be constant in one half and still have its guard. */
     if (family->parts->len == 1 && elements_fill_one_iteration(part) &&
-        survey_is_guarded(family->survey, part))
+        (survey_is_guarded(family->survey, part) || elements_are_complex(family->survey, part)))
         return !(part->instance->parent && part->instance->parent->source->said.split);
     const Part *last = family->parts->pdata[family->parts->len - 1];
     return elements_factor(family->survey, part, last->work.stored * 8 == part->work.element_bits);
@@ -123,13 +140,19 @@ static guint scalar_block_factor(const Family *family, const Part *part)
 {
     const Part *unit = family->unit;
     if (part->witnessed)
-        return work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.first_repeats);
+        return unit->work.first_repeats % unit_factor(unit)
+                   ? factor_by_unit(family, part)
+                   : work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.first_repeats);
+    if (family->said->vectorized && unit_factor(unit) > 1 && unit->work.sums && !family->survey->llvm)
+        return work_ratio((guint64)part->work.sums * unit_factor(unit), unit->work.sums);
     /* A short vector can be moved in a general register, and one at a fixed address shows no access. */
     guint wider = family->said->vectorized ? work_ratio(part->work.access, unit->work.access) : 0;
     if (!wider && family->said->vectorized && part->work.stored > 4 * unit->work.stored && part->optional)
         wider = 2;
     if (wider > 1 && unit->work.stored && part->work.stored > unit->work.stored)
         return plausible(family, work_ratio(part->work.stored, unit->work.stored) * unit_factor(unit));
+    if (part->optional && !survey_is_loop(unit) && part->work.stored && unit->work.stored)
+        return work_ratio(part->work.stored, unit->work.stored);
     if (part->work.anchor == ANCHOR_TEST || (part->optional && !survey_is_loop(unit)))
         return 1;
     if (unit->work.anchor != part->work.anchor)
@@ -202,7 +225,8 @@ static void find_jammed(Group *group, const Reach *reach)
         part->jammed = TRUE;
         part->multiple =
             (leads || (only_copy && group->instance->loops == 1)) && !said->vectorized ? said->jammed : 0;
-        part->region.part.factor = part->tangled ? 0 : part->multiple;
+        part->region.part.factor =
+            part->tangled && (!part->region.ticks || part->anchor >= 0) ? 0 : part->multiple;
         group->instance->source->flags |= PA_LOOP_JAMMED;
     }
 }
@@ -235,20 +259,25 @@ void factors_find(Survey *survey, Group *group, const Reach *reach)
         find_jammed(group, reach);
 }
 
-static gboolean has_inner_loop(const Survey *survey, const Part *part)
+/* An outer loop that was vectorized does that many iterations of each loop inside at once. The scalar code
+ * for its remainder has the same inner loop to measure against. */
+static guint factor_by_inner(const Survey *survey, const Part *outer)
 {
-    return survey_is_loop(part) &&
-           survey->function->loops->loops[part->region.loop].end > (guint)part->region.loop + 1;
-}
-
-/* Whether the remainder that a vector loop needs was not found, as when GCC merged it with another loop's. */
-static gboolean lacks_remainder(const Survey *survey, const Group *group, const Part *part)
-{
-    for (guint i = 0; i < group->members->len; i++)
-        if (group->members->pdata[i] != part && ((Part *)group->members->pdata[i])->family == part->family)
-            return FALSE;
-    return survey_is_loop(part) && part->region.part.vector_bits && part->region.part.factor > 1 &&
-           !survey->llvm && part->instance->source->said.versioned && survey_is_guarded(survey, part);
+    const Part *inner = NULL;
+    for (guint i = 0; !inner && i < survey->parts->len; i++)
+        inner = ((Part *)survey->parts->pdata[i])->parent == outer ? survey->parts->pdata[i] : NULL;
+    if (!inner || !inner->region.part.vector_bits)
+        return 0;
+    const Said *said = &inner->instance->source->said;
+    for (guint i = 0; !said->vectorized && !said->unrolled && i < survey->parts->len; i++) {
+        const Part *plain = survey->parts->pdata[i];
+        guint sums = work_ratio(inner->work.sums, plain->work.sums);
+        if (plain->instance == inner->instance && survey_is_loop(plain) && !plain->region.part.vector_bits &&
+            sums * plain->work.products == inner->work.products &&
+            sums * inner->work.element_bits == inner->region.part.vector_bits)
+            return sums;
+    }
+    return 0;
 }
 
 void factors_settle(Survey *survey, Group *group)
@@ -258,19 +287,20 @@ void factors_settle(Survey *survey, Group *group)
         Part *part = group->members->pdata[i];
         PaPart *out = &part->region.part;
         const Part *parent = part->parent;
-        gboolean outer = has_inner_loop(survey, part) && !part->tangled;
+        gboolean outer = survey_has_inner_loop(survey, part) && !part->tangled;
         gboolean miscounts =
             survey_is_loop(part) && out->factor > 1 && !part->jammed && can_end_midway(survey, part);
-        miscounts |= lacks_remainder(survey, group, part);
         if (out->vector_bits && part->work.element_bits && out->factor > 1 && source->said.vectorized)
             out->vector_bits =
                 MIN(out->vector_bits, MAX(out->factor * part->work.element_bits, part->work.access * 8));
         out->lanes = out->vector_bits ? work_ratio(out->vector_bits, part->work.element_bits) : 0;
         if (outer && !part->wraps && part->deep_bits && source->said.vectorized) {
             part->jammed = TRUE;
-            part->multiple = out->factor = out->vector_bits ? out->factor : 0;
+            part->multiple = out->factor =
+                out->vector_bits && out->factor ? out->factor : factor_by_inner(survey, part);
+        } else if (part->jammed && group->uncertain) {
+            part->multiple = 0;
         }
-
         if (parent && parent->multiple != 1) {
             out->factor *= parent->multiple;
             part->multiple *= parent->multiple;

@@ -34,6 +34,17 @@ static gboolean has_scalar_loop(const Family *family, const Part *part, gboolean
     return FALSE;
 }
 
+/* Whether another loop of the family does just that fraction of a loop's loads, and of its stride. */
+static gboolean is_multiple(const Family *family, const Part *loop, guint times)
+{
+    for (guint i = 0; i < family->parts->len; i++) {
+        const Work *other = &((Part *)family->parts->pdata[i])->work;
+        if (other->stride * times == loop->work.stride && other->loaded * times == loop->work.loaded)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* The accesses that the source has at the position of a loop's anchor; 0 if it does not tell. */
 static guint written_accesses(const Survey *survey, const Part *part)
 {
@@ -64,18 +75,20 @@ static gboolean has_single_store(const Family *family, const Part *loop)
     return FALSE;
 }
 
-/* GCC vectorizes a sum that may not be reordered into scalar instructions. */
-static guint factor_in_order(const Family *family, const Part *loop, guint written)
+/* GCC vectorizes a sum that may not be reordered into scalar instructions, one for each iteration. */
+static guint factor_in_order(const Family *family, const Part *loop)
 {
-    guint least = G_MAXUINT;
+    guint least = loop->work.sums;
     for (guint i = 0; i < family->parts->len; i++) {
         const Part *part = family->parts->pdata[i];
-        if (part->optional && part->work.anchor == loop->work.anchor)
-            least = MIN(least, part->work.repeats);
+        if (part->work.sums && (part->optional || survey_is_loop(part)))
+            least = MIN(least, part->work.sums);
     }
-    if (least != G_MAXUINT)
-        return work_ratio(loop->work.repeats, least);
-    return loop->work.repeats <= written || family->said->versioned;
+    if (least < loop->work.sums)
+        return work_ratio(loop->work.sums, least);
+    /* Else it is the remainder or the fallback, or it has a constant count and nothing to go by. */
+    return loop != family->parts->pdata[0] || (family->said->versioned && family->parts->len == 1) ||
+           loop->work.sums % 2;
 }
 
 guint family_scalar_factor(const Family *family, const Part *part)
@@ -85,15 +98,26 @@ guint family_scalar_factor(const Family *family, const Part *part)
     guint written = written_accesses(family->survey, part);
     if (part->tangled)
         return part->region.ticks && !said;
+    /* The loops of one array statement may have been unrolled by different factors. */
+    if (part->instance->source->blind && said & (said - 1))
+        return 0;
+    /* A short dimension of an array statement was unrolled. */
+    if (part->instance->source->blind && family->said->complete && !family->said->vectorized &&
+        (work->repeats > 1 || part->region.part.vector_bits))
+        return 0;
     if (said && !(said & (said - 1)) && family->survey->llvm && has_scalar_loop(family, part, TRUE))
         return 1;
     if (part->witnessed && said && work->first_repeats < 64 && said >> work->first_repeats & 1)
         return work->first_repeats;
     if (!part->witnessed && work->anchor == ANCHOR_STORE && written == 1 && has_single_store(family, part))
         return work->first_repeats;
+    /* Clang's vectorizer may leave each operation scalar. */
+    if (family->said->step > 1 && work->anchor == ANCHOR_STORE &&
+        work->first_repeats == family->said->step * MAX(written, 1))
+        return family->said->step;
     for (guint times = 63; times > 1; times--) {
         gboolean fits = work->repeats && work->repeats % times == 0 &&
-                        (work->anchor != ANCHOR_LOAD || !work->stride ||
+                        (work->anchor != ANCHOR_LOAD || !work->stride || is_multiple(family, part, times) ||
                          (work->stride % times == 0 && work->stride / times >= MIN(work->access, 8)));
         if (said >> times & 1 && fits && work->anchor == ANCHOR_STORE && written > 1)
             fits = work->repeats == times * written;
@@ -106,15 +130,18 @@ guint family_scalar_factor(const Family *family, const Part *part)
     if (said && work->most_repeats >= (guint)g_bit_nth_lsf(said, -1) && !family->said->vectorized &&
         !part->instance->source->routine->fortran && !has_scalar_loop(family, part, TRUE))
         return 0;
+    if (family->said->vectorized && !family->survey->llvm && work->sums > 1)
+        return factor_in_order(family, part);
     if (work->repeats <= 1)
         return 1;
     /* The remark on unrolling can be missing, but its remainder gives it away. */
     if (!said && !family->said->vectorized && has_scalar_loop(family, part, FALSE))
         return 0;
-    /* A short dimension of an array statement was unrolled. */
-    if (part->instance->source->blind && family->said->complete && !family->said->vectorized)
-        return 0;
     if (family->said->vectorized && !family->survey->llvm && work->anchor >= ANCHOR_LOAD)
-        return factor_in_order(family, part, written);
+        return work->repeats <= written || family->said->versioned;
+    /* An access that recurs more often than the source has it was unrolled. */
+    if (said && written && work->first_repeats > written &&
+        work->first_repeats + 1 >= (guint)g_bit_nth_lsf(said, -1))
+        return 0;
     return family->survey->told || !family->survey->llvm || work->repeats <= written;
 }

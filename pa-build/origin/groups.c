@@ -200,6 +200,15 @@ static void find_uncounted(Survey *survey, Group *group)
         group->uncertain |= group->instance->source->said.distributed && part->region.loop >= 0 &&
                             !part->work.places->len && !part->wraps;
     }
+    /* A loop around one that it does not hold in the source has a wrong name. */
+    const Part *host = ((Part *)group->members->pdata[0])->parent;
+    if (host && !survey_within(group->instance, base_in(host, group->instance)) &&
+        group->instance->scope == host->instance->scope && !group->instance->source->said.interchanged)
+        host->instance->source->uncounted = TRUE;
+    /* Beside a jammed loop, each trip may do the work of several of its iterations. */
+    Instance *around = group->instance->parent;
+    group->uncertain |=
+        around && around->source->said.jammed && (!host || !survey_within(host->instance, around));
     /* An inner loop beside the outer one belongs to a peeled iteration of that. */
     for (Instance *outer = group->instance->parent; outer; outer = outer->parent) {
         Group *beside = survey_find_group(survey, outer, group->frame);

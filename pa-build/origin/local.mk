@@ -1,15 +1,18 @@
 libbuild_a_SOURCES += \
+	pa-build/origin/balance.c pa-build/origin/balance.h \
 	pa-build/origin/chains.c pa-build/origin/chains.h \
 	pa-build/origin/copies.c pa-build/origin/copies.h \
 	pa-build/origin/elements.c pa-build/origin/elements.h \
 	pa-build/origin/doubts.c pa-build/origin/doubts.h \
 	pa-build/origin/factors.c pa-build/origin/factors.h \
 	pa-build/origin/family.c pa-build/origin/family.h \
+	pa-build/origin/fixed.c pa-build/origin/fixed.h \
 	pa-build/origin/groups.c pa-build/origin/groups.h \
 	pa-build/origin/guess.c pa-build/origin/guess.h \
 	pa-build/origin/heads.c pa-build/origin/heads.h \
 	pa-build/origin/naming.c pa-build/origin/naming.h \
 	pa-build/origin/origin.c pa-build/origin/origin.h \
+	pa-build/origin/passes.c pa-build/origin/passes.h \
 	pa-build/origin/patterns.c pa-build/origin/patterns.h \
 	pa-build/origin/reach.c pa-build/origin/reach.h \
 	pa-build/origin/regions.c pa-build/origin/regions.h \
@@ -19,6 +22,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/sites.c pa-build/origin/sites.h \
 	pa-build/origin/sources.c pa-build/origin/sources.h \
 	pa-build/origin/statements.c pa-build/origin/statements.h \
+	pa-build/origin/strays.c pa-build/origin/strays.h \
 	pa-build/origin/survey.c pa-build/origin/survey.h \
 	pa-build/origin/takes.c pa-build/origin/takes.h \
 	pa-build/origin/tangles.c pa-build/origin/tangles.h \

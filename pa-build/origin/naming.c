@@ -170,21 +170,27 @@ static gboolean has_one_position(const Survey *survey, guint loop, const Instanc
     return TRUE;
 }
 
+static void entangle(Survey *survey, guint loop, guint outer)
+{
+    survey->frames[loop] = (gint)outer;
+    g_array_append_vals(survey->own[outer], survey->own[loop]->data, survey->own[loop]->len);
+}
+
 /* An object loop inside one of the same name is a dimension of an array statement or a macro, a chunk, a copy
  * of a struct, or comes of threaded jumps. */
 static void settle_repeated(Survey *survey, guint loop, guint outer, gboolean strong)
 {
     Instance *name = survey->names[loop];
     const GArray *places = name->source->written.places;
-    if (name == survey->names[outer] && ((name->source->said.vectorized && has_vectors(survey, loop)) ||
-                                         (strong && places && places->len <= 2 && !name->source->directed)))
+    if (name == survey->names[outer] &&
+        ((name->source->said.vectorized && has_vectors(survey, loop)) ||
+         (strong && places && places->len <= 2 && !name->source->directed && !name->source->nests)))
         return;
     survey->names[loop] = NULL;
     if (!name->source->directed && has_one_position(survey, loop, name) &&
         survey->function->loops->loops[loop].end == loop + 1)
         return;
-    survey->frames[loop] = (gint)outer;
-    g_array_append_vals(survey->own[outer], survey->own[loop]->data, survey->own[loop]->len);
+    entangle(survey, loop, outer);
 }
 
 /* GCC gives an OpenMP loop no position, so it looks like the loop inside if it holds only the guard of that,
@@ -204,9 +210,20 @@ static gboolean is_directed_parent(const Survey *survey, guint loop, const Insta
 static gboolean is_missing_parent(const Survey *survey, guint loop, const Instance *name)
 {
     const Instance *parent = name->parent;
-    return parent && parent->scope == name->scope && !name->source->blind && !name->source->directed &&
-           !parent->source->said.complete && !claimed_around(survey, loop, parent) &&
-           !votes_claim_inside(survey, loop, parent);
+    return parent && parent->scope == name->scope && (!name->source->blind || name->source->written.count) &&
+           !name->source->directed && !parent->source->said.complete &&
+           !claimed_around(survey, loop, parent) && !votes_claim_inside(survey, loop, parent);
+}
+
+/* A loop of few iterations can be unrolled so that its parent shows none of its own positions. */
+static gboolean fills_parent(const Survey *survey, guint loop, const Instance *name)
+{
+    if (!name->source->written.count || !is_missing_parent(survey, loop, name))
+        return FALSE;
+    for (guint other = 0; other < survey->function->loops->count; other++)
+        if (survey->names[other] == name->parent)
+            return FALSE;
+    return !survey->llvm;
 }
 
 /* Whether an object loop around another of its name only hands that chunks or tiles. */
@@ -219,6 +236,28 @@ static gboolean only_divides(const Survey *survey, guint loop, gboolean strong)
     gboolean one_level = survey->function->loops->loops[loop].end == loop + 2;
     return source->said.vectorized || (!has_work(survey, loop, name) &&
                                        (source->directed || survey->llvm || one_level || source->said.tiled));
+}
+
+/* The outer dimension of an array statement can become a nest with several entries. */
+static gboolean is_threaded_dimension(const Survey *survey, guint loop)
+{
+    return survey->names[loop]->source->blind && survey->function->loops->loops[loop].irreducible;
+}
+
+/* Clang keeps the position of each test, so a loop that one around it can leave in each trip is that one. The
+ * votes were those of the exits of a loop that was unrolled in it. */
+static Instance *outermost_tester(const Survey *survey, guint loop, Instance *name)
+{
+    for (guint i = 0; survey->llvm && i < survey->own[loop]->len; i++) {
+        guint insn = SURVEY_INDEX(survey->own[loop], i);
+        const CodeInsn *code = CODE_INSN(survey->function, insn);
+        Instance *tester = survey->sites[insn].instance;
+        if (tester && code->is.flow == X86_BRANCHES && survey->always[code->block] &&
+            survey_leaves(survey, loop, code->block) && survey_within(name, tester) &&
+            !claimed_around(survey, loop, tester))
+            name = tester;
+    }
+    return name;
 }
 
 /* Settles a name, once those around it are settled. */
@@ -236,13 +275,27 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
         return;
     }
     undo_interchange(survey, loop);
+    *name = outermost_tester(survey, loop, *name);
     gint outer = named_parent(survey, loop);
     gboolean wraps = votes_claim_inside(survey, loop, votes[loop].instance);
-    if (is_directed_parent(survey, loop, *name) || (wraps && is_missing_parent(survey, loop, *name))) {
+    if (is_directed_parent(survey, loop, *name) ||
+        (wraps ? is_missing_parent(survey, loop, *name) : fills_parent(survey, loop, *name))) {
         *name = (*name)->parent;
         return;
     }
+    if (wraps && is_threaded_dimension(survey, loop)) {
+        if (outer >= 0 && survey->names[outer] == *name &&
+            survey->function->loops->loops[outer].irreducible) {
+            entangle(survey, loop, outer);
+            *name = NULL;
+        }
+        return;
+    }
     if (fetches_chunks(survey, loop) || (wraps && only_divides(survey, loop, votes[loop].strong))) {
+        /* With no chunks or tiles to step through, it comes of threading the jumps of the loop around. */
+        if (outer >= 0 && survey->names[outer] == (*name)->parent && !survey->llvm &&
+            !(*name)->source->directed && !(*name)->source->said.tiled && !(*name)->source->blind)
+            entangle(survey, loop, outer);
         *name = NULL;
         return;
     }

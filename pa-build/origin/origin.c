@@ -1,20 +1,23 @@
 #include "origin/origin.h"
 
+#include "origin/balance.h"
 #include "origin/chains.h"
 #include "origin/copies.h"
 #include "origin/doubts.h"
 #include "origin/factors.h"
+#include "origin/fixed.h"
 #include "origin/groups.h"
 #include "origin/heads.h"
 #include "origin/naming.h"
+#include "origin/passes.h"
 #include "origin/regions.h"
 #include "origin/roles.h"
 #include "origin/shares.h"
 #include "origin/sites.h"
 #include "origin/statements.h"
+#include "origin/strays.h"
 #include "origin/verdicts.h"
 #include "origin/ways.h"
-#include "origin/witness.h"
 
 struct Origin {
     PaMap *map;
@@ -55,9 +58,13 @@ static void settle_group(Survey *survey, Group *group)
     if (reach)
         ways_find(survey, group, reach);
     heads_find(survey, group);
-    group->uncertain |= reach && witness_is_missing(survey, group);
+    group->uncertain |= reach && passes_miscount(survey, group);
+    if (reach)
+        balance_check(survey, group, reach);
     factors_settle(survey, group);
     doubts_apply(survey, group);
+    if (reach)
+        fixed_find(group, reach);
     chains_join(survey, group);
 }
 
@@ -79,6 +86,7 @@ Regions *origin_find_regions(Origin *origin, const CodeFunction *function)
     for (guint i = survey->groups->len; i-- > 0;)
         if (!((Group *)survey->groups->pdata[i])->members->len)
             chains_find_unrolled(survey, survey->groups->pdata[i]);
+    strays_find(survey, origin->takes != NULL);
     if (origin->takes)
         statements_find(survey, origin->takes);
     g_autoptr(GPtrArray) order = regions_order(survey);
@@ -130,6 +138,7 @@ static void note_loops_without_parts(const Origin *origin)
 
 void origin_finish(Origin *origin)
 {
+    strays_withdraw(origin->map, origin->sources);
     add_deleted_loops(origin);
     note_loops_without_parts(origin);
     if (origin->takes)

@@ -28,6 +28,8 @@ Pattern patterns_describe(const Survey *survey, Part *loop)
     Pattern pattern = {loop,           work_new_keys(), work_new_keys(), work_new_keys(), work_new_keys(),
                        work_new_keys()};
     gboolean only_first = loop->work.anchor >= ANCHOR_CALL && !loop->region.part.vector_bits;
+    gboolean only_products =
+        loop->work.anchor == ANCHOR_OPERATION && loop->region.part.vector_bits && loop->work.products;
     gint first = -1;
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
@@ -38,8 +40,10 @@ Pattern patterns_describe(const Survey *survey, Part *loop)
             work_add_key(pattern.store_lines, work_line_key(survey, insn));
         if (anchor == ANCHOR_LOAD)
             work_add_key(pattern.loads, work_key(survey, insn));
-        if (anchor == ANCHOR_OPERATION ||
-            (anchor == ANCHOR_LOAD && CODE_INSN(survey->function, insn)->is.computes))
+        /* Of the operations of a vector loop, only products keep their signature in scalar code. */
+        const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
+        if (only_products ? anchor && work_multiplies(is)
+                          : anchor == ANCHOR_OPERATION || (anchor == ANCHOR_LOAD && is->computes))
             work_add_key(pattern.operations, work_signature(survey, insn));
         if (anchor != loop->work.anchor)
             continue;

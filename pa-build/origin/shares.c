@@ -90,7 +90,8 @@ static guint count_by(const Survey *survey, const Part *part, const Instance *in
         guint times = work_ratio(count, iterations);
         /* GCC mostly unrolls an inner loop early, and then says the true count; only stores may show one
          * more. */
-        gboolean more = !survey->llvm && times < 64 && instance->source->said.complete >> times == 1;
+        gboolean more = !survey->llvm && !instance->source->written.count && times < 64 &&
+                        instance->source->said.complete >> times == 1;
         if (times && (!more || tell == TELLS_BY_STORES) &&
             shares_match_unrolling(instance, part->instance, times))
             best = MAX(best, times);
@@ -111,29 +112,32 @@ static gboolean is_tested(const Survey *survey, const Part *part, const Instance
     return FALSE;
 }
 
-static gboolean computes(const Survey *survey, const Part *part, const Instance *instance)
+/* The iterations in one of the part's loop, if the source fixes them; else 0. */
+static guint fixed_times(const Part *part, const Instance *instance)
 {
-    for (guint i = 0; i < part->insns->len; i++) {
-        guint insn = SURVEY_INDEX(part->insns, i);
-        if (CODE_INSN(survey->function, insn)->is.computes &&
-            survey_within(survey->sites[insn].instance, instance))
-            return TRUE;
+    guint64 times = 1;
+    for (; instance != part->instance && !is_fused(part, instance); instance = instance->parent) {
+        const Source *source = instance->source;
+        times *= source->written.count;
+        if (!source->written.always || !source->said.complete || times > G_MAXUINT16)
+            return 0;
     }
-    return FALSE;
+    return (guint)times;
 }
 
 /* The first part that tells speaks for the remainders after it, whose vectors may be half empty. */
 static guint count_iterations(const Survey *survey, const Part *part, Instance *instance)
 {
+    if (fixed_times(part, instance))
+        return fixed_times(part, instance) * part->region.part.factor;
     if (is_tested(survey, part, instance) || (part->work.doubtful && part->region.loop >= 0) ||
         instance->source->said.vectorized)
         return 0;
     guint times = part->region.part.role == PA_ROLE_BODY ? 0 : instance->times;
     for (Tell tell = TELLS_BY_STORES; !times && tell < TELLS_NOTHING; tell++)
         times = count_by(survey, part, instance, tell);
-    /* Whole-number arithmetic folds across copies, so only stores and floating point show them all. */
-    if (times && !instance->times && !count_by(survey, part, instance, TELLS_BY_STORES) &&
-        !computes(survey, part, instance))
+    if (times && !instance->times &&
+        work_can_fold(survey, part, instance, count_by(survey, part, instance, TELLS_BY_STORES) != 0))
         return 0;
     instance->times = times ? times : instance->times;
     return times * part->region.part.factor;

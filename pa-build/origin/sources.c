@@ -68,6 +68,8 @@ static void add_written_loop(Sources *sources, const Outline *outline, const Out
     Source *source =
         add_source(sources, loop, routine->name, loop->parent < 0 ? NULL : sources->all->pdata[loop->parent]);
     source->routine = routine;
+    if (source->parent)
+        source->parent->nests = TRUE;
     source->blind = loop->tests_first;
     add_position(sources->positions, (Position){loop->file, loop->line, loop->column, source, NULL});
     add_position(sources->positions, (Position){loop->file, loop->line, WHOLE_LINE, source, NULL});

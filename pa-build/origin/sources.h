@@ -25,17 +25,19 @@ struct Source {
     const OutlineRoutine *routine; /* NULL if it is guessed */
     const char *function;
     Source *parent;
-    gint index;        /* in the map, or -1 */
-    guint flags;       /* PaLoopFlag */
-    guint range;       /* the range that takes it, or 0 */
-    guint pieces;      /* the most that a copy was distributed into */
-    guint vector_bits; /* the widest of its parts */
-    Source *fused;     /* a loop that it was fused with */
-    gboolean directed; /* by an OpenMP directive, on whose line its control stands */
-    guint led;         /* the last line of the places with which its body begins; or 0 */
-    gboolean blind;    /* its test has no position of its own, as in a macro */
-    gboolean survives; /* some code of it is left */
-    gboolean repeats;  /* it has a part that is an object loop */
+    gint index;         /* in the map, or -1 */
+    guint flags;        /* PaLoopFlag */
+    guint range;        /* the range that takes it, or 0 */
+    guint pieces;       /* the most that a copy was distributed into */
+    guint vector_bits;  /* the widest of its parts */
+    Source *fused;      /* a loop that it was fused with */
+    gboolean directed;  /* by an OpenMP directive, on whose line its control stands */
+    guint led;          /* the last line of the places with which its body begins; or 0 */
+    gboolean blind;     /* its test has no position of its own, as in a macro */
+    gboolean nests;     /* it has loops inside */
+    gboolean survives;  /* some code of it is left */
+    gboolean uncounted; /* some of its iterations may begin in no part */
+    gboolean repeats;   /* it has a part that is an object loop */
     Said said;
 };
 

@@ -211,6 +211,12 @@ gboolean survey_is_loop(const Part *part)
     return part->region.loop >= 0;
 }
 
+gboolean survey_has_inner_loop(const Survey *survey, const Part *part)
+{
+    return survey_is_loop(part) &&
+           survey->function->loops->loops[part->region.loop].end > (guint)part->region.loop + 1;
+}
+
 void survey_add_mark(Part *part, guint mark)
 {
     if (!part->region.marks)

@@ -48,6 +48,7 @@ typedef struct {
     guint loaded;        /* bytes */
     guint access;        /* the most bytes that one instruction moves */
     guint products;      /* elements multiplied or divided */
+    guint sums;          /* floating-point elements added or subtracted */
     guint64 stride;      /* the smallest that is not 0; or 0 */
     guint element_bits;  /* the narrowest that is computed with; or 0 */
     gboolean doubtful;   /* it may hold more or less than whole iterations */
@@ -128,6 +129,7 @@ Group *survey_find_group(const Survey *survey, Instance *instance, gint frame);
 /* A part that is entered at instruction `insn` of `block`. */
 Part *survey_add_part(Survey *survey, PaPartKind kind, Instance *instance, guint block, guint insn);
 gboolean survey_is_loop(const Part *part);
+gboolean survey_has_inner_loop(const Survey *survey, const Part *part);
 void survey_add_mark(Part *part, guint mark);
 gboolean survey_is_marked(const Part *part, guint mark);
 

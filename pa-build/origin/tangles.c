@@ -1,5 +1,6 @@
 #include "origin/tangles.h"
 
+#include "origin/witness.h"
 #include "origin/work.h"
 
 enum { MOST_TRIES = 8, MOST_TICKS = 16 };
@@ -116,21 +117,38 @@ static gboolean begins_body(const Survey *survey, const Part *part, guint insn, 
     const Site *site = &survey->sites[insn];
     Anchor anchor = work_anchor(survey, insn, part->instance);
     /* The tests that GCC makes for an OpenMP loop show the position of the statement before them. */
-    return site->instance == part->instance && anchor >= least && site->place->leading &&
+    return anchor >= least && witness_qualifies(survey, insn, part->instance) && site->place->leading &&
            (anchor != ANCHOR_TEST || !part->instance->source->directed);
+}
+
+/* `witness` is -1 for the loop's test. */
+static gboolean take_ticks(Survey *survey, Part *part, GArray *ticks, gint witness)
+{
+    if (!ticks || (witness < 0 && !ends_each_iteration(survey, part, ticks)) ||
+        !cuts_all_cycles(survey, part, ticks))
+        return FALSE;
+    for (guint i = 0; i < ticks->len; i++)
+        survey->always[SURVEY_INDEX(ticks, i)] = TRUE;
+    part->region.ticks = g_array_ref(ticks);
+    part->anchor = witness;
+    return TRUE;
 }
 
 static gboolean try_ticks(Survey *survey, Part *part, guint insn, gboolean test)
 {
     g_autoptr(GArray) ticks = blocks_with(survey, part, insn);
-    if (!ticks || (test && !ends_each_iteration(survey, part, ticks)) ||
-        !cuts_all_cycles(survey, part, ticks))
-        return FALSE;
-    for (guint i = 0; i < ticks->len; i++)
-        survey->always[SURVEY_INDEX(ticks, i)] = TRUE;
-    part->region.ticks = g_steal_pointer(&ticks);
-    part->anchor = test ? -1 : (gint)insn;
-    return TRUE;
+    return take_ticks(survey, part, ticks, test ? -1 : (gint)insn);
+}
+
+/* A loop that GCC made anew, as by jamming, tests at its end, with the position of any statement. */
+static gboolean try_exit(Survey *survey, Part *part)
+{
+    const FlowList *nodes = &survey->function->loops->loops[part->region.loop].nodes;
+    g_autoptr(GArray) exits = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < nodes->count; i++)
+        if (survey_leaves(survey, part->region.loop, nodes->nodes[i]))
+            g_array_append_val(exits, nodes->nodes[i]);
+    return exits->len == 1 && take_ticks(survey, part, exits, -1);
 }
 
 /* Branches, stores and calls stay where the source has them; other instructions can be moved. */
@@ -140,6 +158,8 @@ void tangles_find_ticks(Survey *survey, Part *part)
     const GArray *own = survey->own[part->region.loop];
     for (guint i = 0; i < own->len; i++)
         survey->always[CODE_INSN(survey->function, SURVEY_INDEX(own, i))->block] = FALSE;
+    if ((part->instance->source->said.jammed || part->wraps) && try_exit(survey, part))
+        return;
     for (guint kind = FIXED; kind < KINDS; kind++) {
         for (guint i = 0, tries = 0; i < own->len && tries < MOST_TRIES; i++) {
             guint insn = SURVEY_INDEX(own, i);

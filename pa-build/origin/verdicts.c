@@ -70,6 +70,8 @@ void verdicts_read(Sources *sources, const GArray *remarks, gboolean llvm)
     const GPtrArray *all = sources_all(sources);
     for (guint i = 0; i < all->len; i++) {
         Source *source = all->pdata[i];
+        if (source->said.complete && source->written.count && !source->said.vectorized)
+            source->said.complete = bit(source->written.count);
         if (source->parent && !llvm)
             source->said.interchanged |= source->parent->said.interchanged;
         else if (source->parent && source->said.interchanged)

@@ -15,8 +15,4 @@ gint witness_choose(const Survey *survey, const Group *group);
 /* How often a loop runs instructions like `model` in each trip. Sets `first` to one, if there is any. */
 guint witness_count(const Survey *survey, const Part *loop, guint model, gint *first);
 
-/* Whether some iterations of a group, whose roles are known, may begin where none of its parts counts them.
- */
-gboolean witness_is_missing(const Survey *survey, const Group *group);
-
 #endif

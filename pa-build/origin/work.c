@@ -80,7 +80,7 @@ guint work_lanes(const Survey *survey, guint insn)
     return is->element_bits ? is->vector_bits / is->element_bits : 0;
 }
 
-static gboolean is_masked(const X86Insn *is)
+gboolean work_is_masked(const X86Insn *is)
 {
     return is->masked || strstr(is->mnemonic, "maskmov");
 }
@@ -95,6 +95,9 @@ Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance)
         return ANCHOR_NONE;
     if (code->is.flow == X86_CALLS || code->tail_call)
         return ANCHOR_CALL;
+    /* A test of floating-point numbers has a second branch, on parity. */
+    if (code->is.flow == X86_BRANCHES && g_str_has_suffix(code->is.mnemonic, "p"))
+        return ANCHOR_NONE;
     if (code->is.flow == X86_BRANCHES)
         return site->instance == instance && !site->place->stores && !instance->source->blind ? ANCHOR_TEST
                                                                                               : ANCHOR_NONE;
@@ -131,7 +134,7 @@ Anchor work_loop_anchor(const Survey *survey, guint insn, const Part *part)
         gboolean breaks = part->work.doubtful && survey_leaves(survey, part->region.loop, code->block);
         return breaks ? anchor : ANCHOR_NONE;
     }
-    if (anchor == ANCHOR_STORE && (!work_moves_data(survey, insn) || is_masked(&code->is)))
+    if (anchor == ANCHOR_STORE && (!work_moves_data(survey, insn) || work_is_masked(&code->is)))
         return ANCHOR_NONE;
     return anchor;
 }
@@ -240,6 +243,12 @@ gboolean work_multiplies(const X86Insn *is)
             strstr(is->mnemonic, "fnm") || is->flags & PA_INSN_DIVIDE);
 }
 
+static gboolean adds(const X86Insn *is)
+{
+    const char *name = is->mnemonic + (is->mnemonic[0] == 'v');
+    return is->computes && (g_str_has_prefix(name, "add") || g_str_has_prefix(name, "sub") || name[0] == 'f');
+}
+
 /* GCC loads an address twice sooner than copy a register. */
 static gboolean loaded_just_before(const Survey *survey, const GArray *insns, guint position)
 {
@@ -281,6 +290,8 @@ static void tally(const Survey *survey, Part *part, guint position)
         work->step = MAX(work->step, (guint)ABS(is->sum.constant));
     if (work_multiplies(is))
         work->products += work_lanes(survey, insn);
+    if (adds(is))
+        work->sums += work_lanes(survey, insn);
     if (part->region.loop >= 0 && work_moves_data(survey, insn) && site->strided &&
         (!work->stride || (guint64)ABS(site->stride) < work->stride))
         work->stride = ABS(site->stride);
@@ -351,7 +362,7 @@ void work_measure_loop(const Survey *survey, Part *part)
             tally(survey, part, i);
         if (work_moves_data(survey, insn) && is->flags & PA_INSN_STORE) {
             work->stored += is->address.size;
-            conditional |= !always || is_masked(is);
+            conditional |= !always || work_is_masked(is);
         }
     }
     work->most_repeats = count_most_frequent(survey, part);
@@ -377,6 +388,16 @@ void work_measure_block(const Survey *survey, Part *part)
     /* Some operations on one integer are cheapest in a vector register. */
     if (part->work.access && part->work.access * 8 <= part->work.element_bits && !gathers)
         part->region.part.vector_bits = part->deep_bits = 0;
+}
+
+gboolean work_can_fold(const Survey *survey, const Part *part, const Instance *instance, gboolean by_effects)
+{
+    for (guint i = 0; !by_effects && i < part->insns->len; i++) {
+        guint insn = SURVEY_INDEX(part->insns, i);
+        if (facts(survey, insn)->computes && survey_within(survey->sites[insn].instance, instance))
+            return FALSE;
+    }
+    return !by_effects;
 }
 
 guint work_ratio(guint64 whole, guint64 part)

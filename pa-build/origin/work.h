@@ -24,6 +24,9 @@ guint work_vector_bits(const Survey *survey, guint insn);
 gboolean work_multiplies(const X86Insn *is);
 gboolean work_shuffles(const X86Insn *is);
 
+/* Whether a mask may keep an instruction from some of its elements. */
+gboolean work_is_masked(const X86Insn *is);
+
 /* The elements that an instruction works on; 0 if it does not tell. */
 guint work_lanes(const Survey *survey, guint insn);
 
@@ -51,6 +54,11 @@ gboolean work_keys_meet(const GArray *a, const GArray *b);
 
 /* The greatest common divisor of the numbers of times that each key occurs. */
 guint work_repeats(const GArray *keys);
+
+/* Whether the copies of a loop's body in a part may be fewer than its iterations. Whole-number arithmetic
+ * folds across copies; floating point does not, nor do the stores and calls that `by_effects` says were
+ * counted. */
+gboolean work_can_fold(const Survey *survey, const Part *part, const Instance *instance, gboolean by_effects);
 
 /* How many times `part` goes into `whole`; 0 unless that is a small whole number. */
 guint work_ratio(guint64 whole, guint64 part);

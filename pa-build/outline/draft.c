@@ -1,5 +1,7 @@
 #include "outline/draft.h"
 
+#include "outline/counts.h"
+
 #define PLACE(array, index) (&g_array_index(array, OutlinePlace, index))
 
 /* In a place's `loads`: an inner loop has that position. */
@@ -60,6 +62,12 @@ void draft_add_place(Draft *draft, const OutlinePlace *place)
     }
     g_array_append_val(draft->places, *place);
     block->count++;
+}
+
+void draft_add_line(Draft *draft, Span line)
+{
+    Span *text = &draft_block(draft, draft->blocks->len - 1)->text;
+    *text = (Span){text->at ? text->at : line.at, line.end};
 }
 
 void draft_add_edge(Draft *draft, guint from, guint to)
@@ -316,6 +324,7 @@ static OutlineLoop make_loop(const Draft *draft, guint index, const DraftLoop *d
         .last_line =
             MAX(MAX(described->last_line, described->reaches), MAX(name->line, described->first_line)),
         .tests_first = draft_block(draft, draft->loops->loops[index].header)->condition,
+        .count = described->count,
         .places = gather_places(draft, index, described),
     };
 
@@ -334,11 +343,17 @@ void draft_add_to_outline(const Draft *draft, const DraftLoop *described, gint r
     guint count = draft->loops->count;
     g_autofree OutlineLoop *loops = g_new0(OutlineLoop, count);
     g_autofree gint *added = g_new0(gint, count);
+    g_autoptr(FlowDominators) dominators = NULL;
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < count; i++) {
         gint parent = draft->loops->loops[i].parent;
         if (described[i].name.file)
             loops[i] = make_loop(draft, i, &described[i]);
+        if (loops[i].count && parent >= 0 && loops[parent].tests_first) {
+            dominators = dominators ? dominators : dominators_new(draft->graph);
+            loops[i].always = counts_always_entered(draft, dominators, i);
+        }
         loops[i].parent = parent >= 0 && !loops[parent].file ? loops[parent].parent : parent;
         loops[i].routine = routine;
     }
@@ -355,5 +370,8 @@ void draft_add_to_outline(const Draft *draft, const DraftLoop *described, gint r
         loops[i].parent = loops[i].parent < 0 ? -1 : added[loops[i].parent];
         added[i] = outline_add_loop(outline, &loops[i]);
         g_array_unref(loops[i].places);
+        /* The loops of a macro or an array statement are one source loop, which has no one count. */
+        if (!g_hash_table_add(named, GINT_TO_POINTER(added[i])))
+            g_array_index(outline->loops, OutlineLoop, added[i]).count = 0;
     }
 }

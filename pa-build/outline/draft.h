@@ -3,11 +3,14 @@
 #ifndef PA_OUTLINE_DRAFT_H
 #define PA_OUTLINE_DRAFT_H
 
+#include "flow/dominators.h"
 #include "flow/loops.h"
 #include "outline/outline.h"
+#include "outline/span.h"
 
 typedef struct {
     guint first, count; /* its run of the draft's places */
+    Span text;          /* its lines, after the one that opens it */
     guint kind;         /* the reader's own */
     guint detail;       /* the reader's own */
     gboolean labelled;  /* it has a label of the source */
@@ -20,6 +23,7 @@ typedef struct {
     guint first_line, last_line; /* where it is known to begin and end; or 0, and its places tell */
     guint reaches;               /* a line that lies in it, if not in its cycle; or 0 */
     OutlinePlace control; /* a position outside its blocks that its control code will get; or no file */
+    guint count;          /* as in OutlineLoop */
 } DraftLoop;
 
 typedef struct {
@@ -37,9 +41,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
 /* Empties it for the next function. */
 void draft_reset(Draft *draft);
 
-/* A new, empty block. Places go to the last one. The pointer lasts until the next block is added. */
+/* A new, empty block. Places and lines go to the last one. The pointer lasts until the next block is added.
+ */
 DraftBlock *draft_add_block(Draft *draft);
 void draft_add_place(Draft *draft, const OutlinePlace *place);
+void draft_add_line(Draft *draft, Span line);
 void draft_add_edge(Draft *draft, guint from, guint to);
 
 DraftBlock *draft_block(const Draft *draft, guint block);

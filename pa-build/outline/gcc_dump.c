@@ -21,6 +21,7 @@ typedef struct {
     GHashTable *dead_ends; /* those blocks */
     gboolean in_dead_end;
     Span title, symbol;
+    OutlinePlace common; /* where gfortran puts each use of a COMMON variable: at the head of the routine */
     gboolean has_cycle, fortran, has_complex;
 } Reader;
 
@@ -125,6 +126,8 @@ static void read_statement(Reader *reader, Span text)
 
     span_skip_blanks(&text);
     take_position(reader, &text, &place);
+    if (place.file && reader->common.file && outline_compare_places(&place, &reader->common) == 0)
+        place.file = NULL;
     if (reader->in_dead_end)
         g_array_index(reader->ends, Span, reader->ends->len - 1) = text;
     if (reader->has_cycle) {
@@ -164,6 +167,7 @@ static void begin_function(Reader *reader, Span line)
     draft_reset(reader->draft);
     g_hash_table_remove_all(reader->dead_ends);
     reader->has_cycle = reader->has_complex = FALSE;
+    reader->common = (OutlinePlace){0};
     reader->symbol = open ? (Span){open + 1, end} : line;
     reader->title = open && open > line.at ? (Span){line.at, open - 1} : line;
     span_skip(&reader->symbol, "*"); /* marks a name given by asm() */
@@ -230,6 +234,7 @@ static void read_line(Reader *reader, Span line)
     } else if (span_starts(line, "}")) {
         end_function(reader);
     } else if (draft->blocks->len > 0) {
+        draft_add_line(draft, line);
         /* Labels start in the first column. Deeper lines continue a statement. */
         if (span_starts(line, "  ") && !span_starts(line, "   "))
             read_statement(reader, line);
@@ -239,6 +244,8 @@ static void read_line(Reader *reader, Span line)
         reader->fortran |=
             span_starts(line, "__attribute__((fn spec") || span_starts(line, "  integer(kind=");
         reader->has_complex |= reader->has_cycle && span_find(line, "complex");
+        if (reader->fortran && span_starts(line, "  static ") && span_skip_past(&line, "[value-expr: "))
+            take_position(reader, &line, &reader->common);
     }
 }
 

@@ -3,6 +3,8 @@
  * header. */
 #include "outline/gcc_loops.h"
 
+#include "outline/counts.h"
+
 typedef struct {
     Draft *draft;
     Keywords *keywords;
@@ -311,6 +313,7 @@ static DraftLoop describe(const Function *function, guint index)
         loop.reaches = last_line_of_exits(draft, index, own, last, loop.name.file);
     else if (!describe_test_above(function, index, &loop))
         describe_plain(draft, index, own, &loop);
+    loop.count = draft_block(draft, header)->condition ? counts_from_gcc(draft, index) : 0;
     return loop;
 }
 

@@ -1,7 +1,7 @@
 /* Reads Clang's textual IR before any pass. Blocks keep the names that the front end gave them, and the
  * branch that closes a loop has an !llvm.loop with the loop's start and end. A cycle without one is a `goto`
  * loop. */
-#include "outline/draft.h"
+#include "outline/counts.h"
 #include "outline/keywords.h"
 #include "outline/llvm_metadata.h"
 #include "outline/names.h"
@@ -123,6 +123,7 @@ static void read_body(Reader *reader, Span *text)
         if (span_starts(line, " ")) {
             if (draft->blocks->len == 0)
                 draft_add_block(draft);
+            draft_add_line(draft, line);
             span_skip_blanks(&line);
             read_instruction(reader, line);
         } else if (span_length(line) > 0) {
@@ -195,6 +196,7 @@ static DraftLoop describe(const Reader *reader, guint index)
     loop.first_line = loop.name.line;
     loop.last_line = end.file == loop.name.file && end.line >= loop.name.line ? end.line : 0;
     mark_test(draft, index, own);
+    loop.count = counts_from_llvm(draft, index);
     if (draft_block(draft, header)->kind == BLOCK_DIRECTED_TEST)
         describe_directed(draft, header, &loop);
     return loop;

@@ -1,4 +1,6 @@
 libbuild_a_SOURCES += \
+	pa-build/outline/counts.c \
+	pa-build/outline/counts.h \
 	pa-build/outline/draft.c \
 	pa-build/outline/draft.h \
 	pa-build/outline/gcc_dump.c \

@@ -21,6 +21,8 @@ static const RecordField loop_fields[] = {
     RECORD_INDEX_OF(OutlineLoop, routine, Outline, routines),
     RECORD_INDEX_OF(OutlineLoop, parent, Outline, loops),
     RECORD_FIELD(OutlineLoop, tests_first, RECORD_BOOL),
+    RECORD_FIELD(OutlineLoop, count, RECORD_UINT),
+    RECORD_FIELD(OutlineLoop, always, RECORD_BOOL),
     RECORD_LIST_OF(OutlineLoop, places, place_type),
 };
 static const RecordType loop_type = RECORD_TYPE("loop", OutlineLoop, loop_fields);
@@ -164,6 +166,8 @@ gint outline_add_loop(Outline *outline, const OutlineLoop *loop)
     known->first_line = MIN(known->first_line, loop->first_line);
     known->last_line = MAX(known->last_line, loop->last_line);
     known->tests_first |= loop->tests_first;
+    known->count = known->count == loop->count ? loop->count : 0;
+    known->always &= loop->always;
     merge_places(known->places, loop->places);
     return (gint)index;
 }

@@ -22,6 +22,8 @@ typedef struct {
     gint routine;
     gint parent;          /* stands earlier in the list; or -1 */
     gboolean tests_first; /* as `for` and `while` do, even where the test has no position of its own */
+    guint count;          /* its iterations in each entry, if they are one constant in all instances; or 0 */
+    gboolean always;      /* with a count: each iteration of its parent enters it once */
     GArray *places;       /* OutlinePlace, sorted: its own, without those of the loops inside */
 } OutlineLoop;
 

@@ -25,6 +25,22 @@ static void count_part(Count *count, const ModelPart *part, guint factor)
         count->certain = FALSE;
 }
 
+/* Where the source fixes the iterations of an entry, the body does all that its vectors can take. They are a
+ * power of two wide, and what is left is less than one of them. */
+static void count_fixed(Count *count, const ModelPart *body)
+{
+    gint64 all = product(body->entries, body->fixed), own = body->iterations;
+    if (body->entries <= 0)
+        return;
+    if (own == MODEL_NO_COUNT && body->kind == PA_PART_LOOP && body->trips > 0 && all >= body->trips)
+        own = product(body->trips, 1U << (g_bit_storage(all / body->trips) - 1));
+    own = body->kind == PA_PART_CALL ? all : own;
+    count->certain &= own != MODEL_NO_COUNT && own <= all;
+    add_count(&count->by_role[PA_ROLE_BODY], own);
+    if (own < all)
+        add_count(&count->by_role[PA_ROLE_REMAINDER], all - own);
+}
+
 /* A mode of a range leaves parts without probes, and their iterations would be missed. */
 static void doubt_unprobed(const Passes *passes, Count *counts)
 {
@@ -109,8 +125,12 @@ static void count_loop(const Passes *passes, ModelLoop *loop, Count *count)
         loop->entries = count_entries(passes, loop);
     for (guint p = 0; p < loop->parts->len; p++) {
         const ModelPart *part = loop->parts->pdata[p];
-        if (part->piece == 0 && !source_of(passes, part)->wraps)
+        if (part->piece || source_of(passes, part)->wraps)
+            continue;
+        if (!part->fixed || part->role == PA_ROLE_FALLBACK)
             count_part(count, part, part->factor);
+        else if (part->role == PA_ROLE_BODY)
+            count_fixed(count, part);
     }
     if (loop->hosts->len)
         count_hosts(count, loop);

@@ -45,7 +45,7 @@ static gboolean same_part(const Code *left, const Code *right, guint index)
 {
     const PaPart *a = code_part(left, index), *b = code_part(right, index);
     return unit_loop(left->unit, a->loop) == unit_loop(right->unit, b->loop) && a->kind == b->kind &&
-           a->role == b->role && a->factor == b->factor && a->probed == b->probed &&
+           a->role == b->role && a->factor == b->factor && a->fixed == b->fixed && a->probed == b->probed &&
            a->shares->len == b->shares->len && range_number(left, a) == range_number(right, b);
 }
 
@@ -160,6 +160,7 @@ static ModelPart *add_part(Passes *passes, guint index, const PaPart *from)
     part->vector_bits = from->vector_bits;
     part->lanes = from->lanes;
     part->factor = from->factor;
+    part->fixed = from->fixed;
     part->callee = model_kept_text(model, from->callee);
     add_shares(part, code->unit, from);
     if (part->loop)

@@ -150,7 +150,7 @@ struct ModelPart {
     PaPartKind kind; /* never PA_PART_FUNCTION: see ModelFunction */
     PaRole role;
     guint copy; /* equal for the parts of one compiled copy of `loop`; from 0 within that loop */
-    guint piece, vector_bits, lanes, factor; /* as in PaPart */
+    guint piece, vector_bits, lanes, factor, fixed; /* as in PaPart */
     const char *callee;
     gint64 entries, trips, measured_entries;
     gint64 iterations; /* trips * factor */

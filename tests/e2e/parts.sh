@@ -46,7 +46,7 @@ test_gcc_remakes_fortran() {
     check_remade remade.f90
     same "$(iterations remade.f90 unrolled)" 30090
     same "$(parts remade.f90 unrolled | count)" 0 "parts of a loop that is a share"
-    same "$(iterations remade.f90 array)" 36600 "an array statement of two dimensions"
+    same "$(iterations remade.f90 array)" 37210 "an array statement of two dimensions"
 }
 
 test_clang_remakes_c() {

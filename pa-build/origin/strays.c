@@ -1,0 +1,181 @@
+#include "origin/strays.h"
+
+#include "origin/work.h"
+
+enum { MOST_BLOCKS = 512 };
+
+/* What the parts of one instance do, and where they count. One that is only a share has an empty ledger. */
+typedef struct {
+    GArray *work;       /* keys of what its object loops do, where a copy of it must be an iteration's */
+    GHashTable *starts; /* block + 1 -> Part: the headers of its object loops, and the blocks with marks */
+    gint cleared;       /* the last block that was looked at */
+} Ledger;
+
+static void free_ledger(gpointer data)
+{
+    Ledger *ledger = data;
+    g_array_unref(ledger->work);
+    g_hash_table_unref(ledger->starts);
+    g_free(ledger);
+}
+
+static Ledger *ledger_of(GHashTable *ledgers, Instance *instance)
+{
+    Ledger *ledger = g_hash_table_lookup(ledgers, instance);
+    if (!ledger) {
+        ledger = g_new(Ledger, 1);
+        *ledger = (Ledger){work_new_keys(), g_hash_table_new(NULL, NULL), -1};
+        g_hash_table_insert(ledgers, instance, ledger);
+    }
+    return ledger;
+}
+
+/* Stores and calls are never done ahead of their iteration. */
+static gboolean is_effect(const Survey *survey, guint insn, const Instance *instance)
+{
+    Anchor anchor = work_anchor(survey, insn, instance);
+    return anchor == ANCHOR_CALL || anchor == ANCHOR_STORE;
+}
+
+/* A vector store has the key of its scalar form. A call that GCC added shows the position of a neighbour. */
+static guint64 key_of(const Survey *survey, guint insn, const Instance *instance)
+{
+    if (work_anchor(survey, insn, instance) == ANCHOR_STORE)
+        return work_key(survey, insn);
+    return work_signature(survey, insn) + (guintptr)CODE_INSN(survey->function, insn)->callee;
+}
+
+/* What shows the iterations of a loop with no effect in each trip. Loads and sums are also copied to set a
+ * loop up, but not where it was unrolled. */
+static gboolean is_arithmetic(const Survey *survey, guint insn, const Part *loop)
+{
+    const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
+    if (loop->work.anchor >= ANCHOR_CALL || !work_loop_anchor(survey, insn, loop))
+        return FALSE;
+    if (loop->instance->source->said.unrolled)
+        return work_moves_data(survey, insn) || is->computes;
+    return !work_is_copy(is) && is->sum.target == X86_NONE && !is->compares;
+}
+
+static void list_work(const Survey *survey, const Part *loop, GArray *work)
+{
+    for (guint i = 0; i < loop->insns->len; i++) {
+        guint insn = SURVEY_INDEX(loop->insns, i);
+        gboolean witness = (gint)insn == loop->anchor && (loop->witnessed || loop->region.ticks);
+        if (witness || is_effect(survey, insn, loop->instance) || is_arithmetic(survey, insn, loop))
+            work_add_key(work, key_of(survey, insn, loop->instance));
+    }
+}
+
+static void enter_part(const Survey *survey, GHashTable *ledgers, Part *part)
+{
+    Ledger *ledger = ledger_of(ledgers, part->instance);
+    g_hash_table_insert(ledger->starts, GUINT_TO_POINTER(part->block + 1), part);
+    if (survey_is_loop(part))
+        list_work(survey, part, ledger->work);
+    for (guint i = 0; i < part->unrolled->len; i++)
+        ledger_of(ledgers, part->unrolled->pdata[i]);
+    for (guint i = 0; part->fused && i < part->fused->len; i++)
+        ledger_of(ledgers, part->fused->pdata[i]);
+}
+
+/* Whether each path that leads to a block, or on from it, meets a part within one trip of the loop around.
+ * Ahead, only a copy will do: the first trip of an object loop is another iteration. */
+static gboolean meets_part(const Survey *survey, const Ledger *ledger, guint start, gboolean ahead)
+{
+    const CodeFunction *function = survey->function;
+    gint frame = survey_frame(survey, start);
+    const Part *host = survey_host(survey, start);
+    guint blocks[MOST_BLOCKS] = {start}, count = 1;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < count; i++) {
+        const Part *part = g_hash_table_lookup(ledger->starts, GUINT_TO_POINTER(blocks[i] + 1));
+        const FlowList *next =
+            &(ahead ? function->graph->successors : function->graph->predecessors)[blocks[i]];
+        if (part && (!ahead || !survey_is_loop(part)))
+            continue;
+        if (part || !next->count || count + next->count > MOST_BLOCKS ||
+            (frame >= 0 && !(host && host->tangled) && blocks[i] == function->loops->loops[frame].header &&
+             (i || !ahead)))
+            return FALSE;
+        for (guint k = 0; k < next->count; k++)
+            if (g_hash_table_add(seen, GUINT_TO_POINTER(next->nodes[k])))
+                blocks[count++] = next->nodes[k];
+    }
+    return TRUE;
+}
+
+/* Whether a part of `instance` holds an instruction, or a part that counts it as a share. */
+static gboolean is_held(const Survey *survey, guint insn, Instance *instance)
+{
+    const Part *part = survey->sites[insn].part;
+    if (part && (g_ptr_array_find(part->unrolled, instance, NULL) ||
+                 (part->fused && g_ptr_array_find(part->fused, instance, NULL))))
+        return TRUE;
+    while (part && part->instance != instance)
+        part = part->parent;
+    return part != NULL;
+}
+
+static void check(const Survey *survey, GHashTable *ledgers, guint insn)
+{
+    Instance *instance = survey->sites[insn].instance;
+    guint block = CODE_INSN(survey->function, insn)->block;
+    if (!g_hash_table_contains(ledgers, instance) && work_anchor(survey, insn, instance))
+        instance->source->uncounted = TRUE;
+    /* The work of a loop that was unrolled is also that of the loop around. */
+    while (instance->parent && !instance->loops)
+        instance = instance->parent;
+    Ledger *ledger = g_hash_table_lookup(ledgers, instance);
+    if (!ledger || instance->source->uncounted || ledger->cleared == (gint)block ||
+        is_held(survey, insn, instance) || !work_anchor(survey, insn, instance) ||
+        !work_count_key(ledger->work, key_of(survey, insn, instance)))
+        return;
+    instance->source->uncounted =
+        !meets_part(survey, ledger, block, FALSE) && !meets_part(survey, ledger, block, TRUE);
+    ledger->cleared = (gint)block;
+}
+
+void strays_find(const Survey *survey, gboolean ranged)
+{
+    const CodeFunction *function = survey->function;
+    g_autoptr(GHashTable) ledgers = g_hash_table_new_full(NULL, NULL, NULL, free_ledger);
+    for (guint i = 0; i < survey->parts->len; i++) {
+        Part *part = survey->parts->pdata[i];
+        /* A copy that was joined to a chain is dropped, but keeps its factor. */
+        if (!part->dropped || part->region.part.factor)
+            enter_part(survey, ledgers, part);
+    }
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, ledgers);
+    for (gpointer ledger; g_hash_table_iter_next(&each, NULL, &ledger);)
+        work_sort_keys(((Ledger *)ledger)->work);
+    for (guint insn = 0; insn < function->insns->len; insn++) {
+        const Instance *instance = survey->sites[insn].instance;
+        if (instance && (!ranged || instance->range) &&
+            function->graph->rank[CODE_INSN(function, insn)->block] >= 0)
+            check(survey, ledgers, insn);
+    }
+}
+
+void strays_withdraw(PaMap *map, const Sources *sources)
+{
+    const GPtrArray *all = sources_all(sources);
+    g_autofree gboolean *uncounted = g_new0(gboolean, map->loops->len + 1);
+    for (guint i = 0; i < all->len; i++) {
+        const Source *source = all->pdata[i];
+        /* The compiler does not say how many copies it unrolled away, and they can fold to nothing. */
+        gboolean folded = source->said.complete && !source->said.vectorized && source->repeats &&
+                          source->flags & PA_LOOP_INLINED;
+        uncounted[source->index + 1] = (source->uncounted || folded) && source->index >= 0;
+    }
+    for (guint i = 0; i < map->parts->len; i++) {
+        PaPart *part = PA_AT(map->parts, PaPart, i);
+        if (uncounted[part->loop + 1])
+            part->factor = part->fixed = 0;
+        for (guint s = 0; s < part->shares->len; s++) {
+            PaShare *share = PA_AT(part->shares, PaShare, s);
+            share->factor = uncounted[part->loop + 1] || uncounted[share->loop + 1] ? 0 : share->factor;
+        }
+    }
+}
