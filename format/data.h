@@ -41,6 +41,7 @@ typedef enum {
     PA_LOSS_EVENTS = 1 << 5,   /* a thread could not read its events */
     PA_LOSS_EARLY = 1 << 6,    /* probes ran before there was thread-local storage */
     PA_LOSS_CLOCK = 1 << 7,    /* the time stamp counter was taken away */
+    PA_LOSS_CHILD = 1 << 8,    /* a forked descendant could not write its file */
 } PaLoss;
 
 typedef struct {

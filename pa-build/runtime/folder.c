@@ -20,6 +20,7 @@ static struct {
     char run[NAME_SIZE]; /* empty if there is no file */
     uint64_t inode, size;
     uint64_t errors; /* the inode of stderr at the start */
+    PaRunHeader *ancestor;
     bool warned;
 } folder;
 
@@ -50,6 +51,9 @@ void pa_folder_warn(const char *message, const char *detail)
 static void fail(long error)
 {
     if (__atomic_exchange_n(&folder.warned, true, __ATOMIC_RELAXED))
+        return;
+    if (folder.ancestor &&
+        __atomic_fetch_or(&folder.ancestor->loss, PA_LOSS_CHILD, __ATOMIC_RELAXED) & PA_LOSS_CHILD)
         return;
     char message[PATH_MAX + 32];
     message[0] = '\0';
@@ -200,6 +204,15 @@ void pa_folder_create_run(PaRunHeader *header)
         folder.run[0] = '\0';
         fail(error);
     }
+}
+
+void pa_folder_keep_ancestor(PaRunHeader *header)
+{
+    if (folder.ancestor || !folder.run[0])
+        return;
+    /* An old size of 0 asks for a second view of a shared mapping. */
+    long view = PA_SYS(SYS_mremap, header, 0, PA_PAGE, MREMAP_MAYMOVE);
+    folder.ancestor = view < 0 ? NULL : (PaRunHeader *)view;
 }
 
 static long reopen_run(void)

@@ -17,6 +17,10 @@ void pa_folder_store_maps(uint64_t build, const void *section, size_t size);
 /* Starts a new file, whose first page is `header`. */
 void pa_folder_create_run(PaRunHeader *header);
 
+/* In the child of a fork, while `header` is still the parent's. The oldest ancestor's file then tells of
+ * descendants that cannot write theirs, and only the first of them warns. */
+void pa_folder_keep_ancestor(PaRunHeader *header);
+
 /* Moves whole pages of private memory into the file, with their contents, and returns the first one's number
  * there. Returns 0 and leaves the memory as it is if the file cannot take them. */
 uint32_t pa_folder_back(void *memory, size_t size);

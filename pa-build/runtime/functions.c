@@ -186,7 +186,8 @@ void pa_functions_locate(uintptr_t address, bool interrupted, PaPlace *place)
             continue;
         PaModule module;
         pa_module_find(address, &module);
-        if (module.identity == cover->fragment->module) {
+        /* What ran before the first constructor has no identity, and is never unloaded. */
+        if (module.identity == cover->fragment->module || !cover->fragment->module) {
             locate_in(cover->fragment, address - cover->start, interrupted, place);
             return;
         }

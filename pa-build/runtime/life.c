@@ -4,6 +4,7 @@
 #include "runtime/cells.h"
 #include "runtime/counters.h"
 #include "runtime/folder.h"
+#include "runtime/module.h"
 #include "runtime/pause.h"
 #include "runtime/process.h"
 #include "runtime/sampler.h"
@@ -195,6 +196,7 @@ static void add_module(void *argument)
 void pa_register(const void *start, const void *end)
 {
     Module module = {start, end, 0, 0, NULL};
+    pa_module_allow();
     survey(&module);
     if (!module.build)
         return;

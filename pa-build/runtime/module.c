@@ -10,13 +10,20 @@
 #include <linux/limits.h>
 #include <sys/stat.h>
 
+static bool allowed;
+
+void pa_module_allow(void)
+{
+    allowed = true;
+}
+
 bool pa_module_find(uintptr_t address, PaModule *module)
 {
     pa_sys_zero(module, sizeof *module);
     /* The one look-up that takes no lock. Without it, samples find their part and not its callers. */
 #ifdef DLFO_STRUCT_HAS_EH_DBASE
     struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) != 0)
+    if (!allowed || _dl_find_object((void *)address, &found) != 0)
         return false;
     module->bias = found.dlfo_link_map->l_addr;
     module->name = found.dlfo_link_map->l_name ? found.dlfo_link_map->l_name : "";

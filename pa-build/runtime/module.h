@@ -11,7 +11,11 @@ typedef struct {
     const unsigned char *frames; /* its .eh_frame_hdr, or NULL */
 } PaModule;
 
-/* Zeros `module` if no module holds the address. */
+/* libc's table of modules is whole by the first constructor. Before, it may be calling the program's malloc.
+ */
+void pa_module_allow(void);
+
+/* Zeros `module` if no module holds the address, or before pa_module_allow. */
 bool pa_module_find(uintptr_t address, PaModule *module);
 
 /* The PA_CELL_MODULE for an address, or 0. Turns the address into that in the module's file. */

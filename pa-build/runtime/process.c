@@ -156,6 +156,7 @@ void pa_process_forget(void)
         *wiped = true;
     if (!pa_process.header)
         return;
+    pa_folder_keep_ancestor(&page.header);
     /* The child keeps the parent's description. It is too large for the stack of a probe. */
     static PaRunHeader copy;
     pa_sys_copy(&copy, &page.header, sizeof copy);

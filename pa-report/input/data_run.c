@@ -83,6 +83,7 @@ static const char *describe_loss(guint loss, gboolean lacks_maps)
         "a thread could not read its events",
         "what ran while the loader resolved indirect functions was not counted",
         "its sandbox took the clock away, so later times are missing",
+        "a process that it forked could not write its data",
     };
     g_autoptr(GString) text =
         g_string_new(lacks_maps ? "the map of some of its code is missing from the folder" : "");

@@ -88,9 +88,10 @@ test_a_resolver_may_call_another_file_of_a_plugin() {
     counted 'survey.c survey 40 400'
 }
 
-# libc copies the first thread's storage with memcpy.
-test_a_static_program_may_have_its_own_memcpy() {
-    unchanged gcc -O1 -fno-builtin -static machine/memcpy.c
+test_a_program_may_replace_what_libc_starts_up_with() {
+    unchanged gcc -O1 -fno-builtin -static machine/replaces.c
+    BUILD=--functions unchanged gcc -O1 -fno-builtin -static machine/replaces.c
+    BUILD=--functions unchanged gcc -O1 -fno-builtin machine/replaces.c
 }
 
 test_a_library_with_a_version_script_has_nothing_undefined() {

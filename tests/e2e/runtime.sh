@@ -29,7 +29,7 @@ counts_agree() {
 test_any_end_keeps_the_counts() {
     local how
     pa-build gcc -O2 -pthread exits.c -o probed
-    for how in return _exit abort kill exec chdir; do
+    for how in return _exit abort term kill exec chdir; do
         play bash -c "./probed $how; true"
         same "$(parts exits.c work kind=loop | counts)" "1000 2000000" "$how"
         case $how in
@@ -39,6 +39,12 @@ test_any_end_keeps_the_counts() {
     done
     play bash -c 'seq 32 | xargs -P 8 -n 1 ./probed'
     same "$(parts exits.c work kind=loop | counts)" "32000 64000000" "parallel runs"
+}
+
+test_error_stop_keeps_the_counts() {
+    printf 'real, volatile :: x = 1\ndo i = 1, 1000 ! @spin\nx = 1 / (x + 1)\nend do\nerror stop 3\nend\n' > stops.f90
+    RUN='./probed; echo $?' unchanged gfortran -O2 stops.f90
+    same "$(< probed.out) $(parts stops.f90 spin | counts)" "3 1 1000"
 }
 
 test_a_loop_goes_on_in_a_child_and_keeps_its_time_when_killed() {
@@ -115,7 +121,7 @@ test_signal_handlers_run_probes_at_any_point() {
 test_no_program_sees_the_sampler_or_stops_it() {
     local scene
     build signals.c gcc
-    for scene in catches_all resets_all blocks_all sleeps cancels; do
+    for scene in catches_all profiles_itself resets_all blocks_all sleeps cancels; do
         play ./probed "$scene"
         holds "$(loop runtime/work.h spin | cells samples) >= 5" "samples of $scene"
     done
@@ -160,6 +166,9 @@ test_plugins_of_a_plain_program_come_and_go() {
     pa-build gcc -O1 -fPIC -shared runtime/other.c -o two.so
     play ./host ./one.so ./two.so
     same "$(spin_counts)" "160 8000000"
+    tee {1..400}.so < one.so > /dev/null
+    play ./host all ./[0-9]*.so
+    same "$(spin_counts)" "400 20000000"
 }
 
 test_the_data_folder_of_the_executable_wins() {
@@ -185,6 +194,27 @@ test_an_unusable_folder_costs_one_line() {
         same "$(grep -c '^pa-profiling: cannot write data to ' got)" 1 "$command"
         same "$(grep -v '^pa-profiling' got)" "$(< wanted)" "$command"
     done
+}
+
+test_a_full_or_read_only_disk_costs_one_line() {
+    local options
+    unshare -rm true || skip "cannot mount a file system"
+    build lives.c gcc
+    mkdir disk
+    for options in ro size=4k size=200k; do
+        exits 0 unshare -rm sh -c "mount -t tmpfs -o $options none disk && PA_DATA_DIR=disk ./probed children &&
+            cp -R disk $options"
+        same "$(< stdout) $(wc -l < stderr)" "202 5924 1" "$options"
+    done
+    exits 0 pa-report size=200k
+    contains stderr "a process that it forked could not write its data"
+}
+
+test_processes_with_one_pid_add_up() {
+    unshare -rpf true || skip "cannot make a namespace"
+    build lives.c gcc
+    play sh -c 'unshare -rpf ./probed && unshare -rpf ./probed'
+    same "$(spin_counts)" "4 48"
 }
 
 test_a_thread_with_no_address_space_runs_on() {

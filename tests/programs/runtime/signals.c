@@ -86,6 +86,15 @@ static void catches_all(void)
     REQUIRE(!caught);
 }
 
+static void profiles_itself(void)
+{
+    struct itimerval period = {{0, 1000}, {0, 1000}};
+    signal(SIGPROF, note);
+    REQUIRE(setitimer(ITIMER_PROF, &period, NULL) == 0);
+    work(20000000);
+    REQUIRE(caught == SIGPROF);
+}
+
 static void resets_all(void)
 {
     for (int number = 1; number < NSIG; number++)
@@ -154,6 +163,7 @@ int main(int argc, char **argv)
     SCENE(storm_on_own_stack);
     SCENE(jumps);
     SCENE(catches_all);
+    SCENE(profiles_itself);
     SCENE(resets_all);
     SCENE(blocks_all);
     SCENE(sleeps);
