@@ -37,3 +37,5 @@ unit_tests += tests/unit/driver
 e2e_tests += tests/e2e/machine.sh tests/e2e/unwinding.sh tests/e2e/loader.sh
 unit_tests += tests/unit/registers
 e2e_tests += tests/e2e/parts.sh tests/e2e/iterations.sh tests/e2e/takes.sh
+unit_tests += tests/unit/limits
+e2e_tests += tests/e2e/inputs.sh

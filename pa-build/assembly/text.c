@@ -1,6 +1,7 @@
 #include "assembly/text.h"
 
 #include "assembly/locs.h"
+#include "format/files.h"
 
 #include <string.h>
 
@@ -219,7 +220,7 @@ static void take_line(Reader *reader, TextSlice whole)
 
 Text *text_read(const char *path, GError **error)
 {
-    GMappedFile *file = g_mapped_file_new(path, FALSE, error);
+    GMappedFile *file = files_map(path, error);
     if (!file)
         return NULL;
     Text *text = g_new0(Text, 1);

@@ -2,9 +2,11 @@
 
 #include "driver/install.h"
 #include "driver/session.h"
+#include "format/files.h"
 #include "ranges/ranges.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define EXPORTED "PA_BUILD_OPTIONS"
 
@@ -162,15 +164,15 @@ static gboolean read_table(PaMap *map, const char *table, GError **error)
     map->table = table;
     if (g_strv_contains(WORDS_VECTOR(names), table))
         return TRUE;
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    if (!g_file_get_contents(table, &text, &size, NULL)) {
+    if (access(table, R_OK) != 0) {
         g_autofree char *known = g_strjoinv(", ", (char **)WORDS_VECTOR(names));
         return refuse(error, "--table %s: neither a file that can be read nor an installed table (%s)", table,
                       known);
     }
-    if (strlen(text) != size)
-        return refuse(error, "--table %s: not UTF-8 text", table);
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *text = files_read_table(table, &cause);
+    if (!text)
+        return refuse(error, "--table %s", cause->message);
     map->table = absolute(table);
     map->table_text = g_intern_string(text);
     return TRUE;

@@ -6,6 +6,8 @@
 #include "outline/noreturn.h"
 #include "outline/span.h"
 
+#include "format/files.h"
+
 /* Blocks 0 and 1 are GCC's entry and exit, and have no text. */
 enum { EXIT_BLOCK = 1, FIRST_BLOCK = 2 };
 
@@ -282,7 +284,7 @@ static void find_hosts(Outline *outline, guint first)
 
 gboolean outline_read_gcc(Outline *outline, const char *path, Paths *paths, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GMappedFile) file = files_map(path, error);
     if (!file)
         return FALSE;
 

@@ -7,6 +7,8 @@
 #include "outline/names.h"
 #include "outline/noreturn.h"
 
+#include "format/files.h"
+
 /* DraftBlock's `kind`. Its `detail` is the number of its !llvm.loop, plus 1. */
 typedef enum {
     BLOCK_PLAIN,
@@ -281,7 +283,7 @@ static gboolean defines_outlined(Span line)
 
 gboolean outline_read_llvm(Outline *outline, const char *path, Paths *paths, GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GMappedFile) file = files_map(path, error);
     if (!file)
         return FALSE;
 

@@ -1,5 +1,7 @@
 #include "remarks/collector.h"
 
+#include "format/files.h"
+
 #include <string.h>
 
 gboolean collector_open(Collector *collector, GArray *remarks, const char *path, GError **error)
@@ -8,7 +10,7 @@ gboolean collector_open(Collector *collector, GArray *remarks, const char *path,
 
     collector->remarks = remarks;
     collector->seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    collector->file = g_mapped_file_new(path, FALSE, &failure);
+    collector->file = files_map(path, &failure);
     if (collector->file || g_error_matches(failure, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&failure));

@@ -1,14 +1,12 @@
 #include "input/tables.h"
 
+#include "format/files.h"
 #include "input/installed.h"
 #include "input/names.h"
 #include "input/sources.h"
 #include "input/usage.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
-
-enum { LARGEST_TABLE_MB = 4, MEGABYTE = 1 << 20 };
 
 static const struct {
     const char *vendor;
@@ -84,23 +82,10 @@ static char *find_file(const char *name, GError **error)
 static gboolean read_table(ProfileTable *table, GError **error)
 {
     g_autofree char *path = find_file(table->name, error);
-    g_autofree char *text = NULL;
-    gsize size = 0;
-    GStatBuf status;
-    if (!path)
+    g_autofree char *text = path ? files_read_table(path, error) : NULL;
+    if (!text)
         return FALSE;
-    if (g_stat(path, &status) == 0 &&
-        (status.st_size > LARGEST_TABLE_MB * MEGABYTE || S_ISCHR(status.st_mode))) {
-        g_set_error(error, INPUT_ERROR, 0, "%s: a table is a file of at most %d MB", path, LARGEST_TABLE_MB);
-        return FALSE;
-    }
-    if (!g_file_get_contents(path, &text, &size, error))
-        return FALSE;
-    if (strlen(text) != size) {
-        g_set_error(error, INPUT_ERROR, 0, "%s:1: this is not UTF-8 text: save it as \"CSV UTF-8\"", path);
-        return FALSE;
-    }
-    sources_split_lines(table->lines, text, size);
+    sources_split_lines(table->lines, text, strlen(text));
     return TRUE;
 }
 
