@@ -88,7 +88,12 @@ static guint gap_after(const Place *place)
     return place->text[0] == 'j' ? 2 : 3;
 }
 
-/* The map lists only the instructions inside parts. Of the ways to find them in order, takes that with the
+static gint parent_of(const Replay *replay, gint part)
+{
+    return PA_AT(replay->map->parts, PaPart, part)->parent;
+}
+
+/* The map lists only the instructions of parts. Of the ways to find them in order, takes that with the
  * fewest gaps: gaps[i * width + p] is their cost for the instructions from i on, if i stands at place p. */
 static void align(const Replay *replay, const PaFunction *function)
 {
@@ -113,14 +118,10 @@ static void align(const Replay *replay, const PaFunction *function)
                 best = p;
         if (row[best] >= NONE)
             g_error("the map of %s has other instructions than the plain build", function->symbol);
-        places[best].part = PA_AT(function->instructions, PaInstruction, i)->part;
+        const PaInstruction *listing = PA_AT(function->instructions, PaInstruction, i);
+        places[best].part = listing->flags & PA_INSN_SETUP ? parent_of(replay, listing->part) : listing->part;
         next = best + 1;
     }
-}
-
-static gint parent_of(const Replay *replay, gint part)
-{
-    return PA_AT(replay->map->parts, PaPart, part)->parent;
 }
 
 static gboolean holds(const Replay *replay, gint part, gint inner)
