@@ -81,9 +81,19 @@ typedef struct {
     gint index;
 } LastFile;
 
+/* The code of a part that is not measured is code of the nearest part around it that is. */
+static Site measured_site(const Survey *survey, guint insn)
+{
+    Site site = survey->sites[insn];
+    Part *host = site.part;
+    while (host && !host->region.part.probed)
+        host = host->parent;
+    return host && host != site.part ? (Site){.part = host} : site;
+}
+
 static RegionInsn describe_instruction(Survey *survey, guint insn, const Setup *setup, LastFile *last)
 {
-    const Site *site = &survey->sites[insn];
+    const Site measured = measured_site(survey, insn), *site = &measured;
     if (!site->part && !setup->instance)
         return (RegionInsn){.region = -1, .loop = -1, .file = -1};
     const Instance *owner = setup->instance ? setup->instance

@@ -190,7 +190,7 @@ void takes_apply_modes(const Takes *takes, const GPtrArray *parts)
         PaRange *range = range_numbered(takes, out->range);
         range->matched = TRUE;
         if (part->parent && part->parent->region.part.range == out->range) {
-            out->probed = part->parent->region.part.probed;
+            out->probed = part->parent->region.part.probed && range->mode != PA_MODE_ENTIRE;
             continue;
         }
         gboolean first =

@@ -39,6 +39,23 @@ test_fortran_ranges_take_inlined_and_outlined_copies() {
     check_copies remade.f90 gfortran remade.f90 remade_main.f90 -finline-limit=1000
 }
 
+test_a_whole_range_has_no_probes_inside() {
+    printf '%s\n' '*entire-loop-only' spmv.c,multiply,11,17 > ranges
+    profile --ranges ranges gcc -O2 spmv.c
+    same "$(rows parts.csv | counts)" "2000 40000000"
+    same "$(rows ranges.csv | cells range method | xargs)" "1 timed"
+    holds "$(rows loops.csv | total self_pct) > 90" "the time of the inner loop"
+    objdump -d probed | sed -n '/<multiply>:/,/^$/p' > multiply.txt
+    same "$(grep -c 'call ' multiply.txt)" 2 "slow paths"
+}
+
+test_a_short_whole_range_has_the_samples_of_its_inner_loops() {
+    printf '%s\n' '*entire-loop-only' "matmul.c,product,8,13" > ranges
+    RUN='./probed 24 60000' profile --ranges ranges gcc -O2 -fno-tree-vectorize matmul.c
+    same "$(rows ranges.csv range=1 | cells method)" sampled
+    holds "$(rows loops.csv | total self_pct) > 80"
+}
+
 test_a_range_without_lines_takes_the_routine() {
     echo remade.c,jam > ranges
     profile --ranges ranges gcc -O2 remade.c
