@@ -10,8 +10,9 @@
  *
  *     entry              subq $1,down(R) ; js slow       PA_SITE_ENTER
  *     exit, no calls     add delta,sum(R) ; js slow      PA_SITE_LEAVE; the top bit of sum means "timed"
- *     trip, with calls   subq $1,ticks(R) ; js slow      PA_SITE_TICK
- *     exit, with calls   cmp mark(R),FRAME ; jae slow    PA_SITE_LEAVE; may be taken needlessly
+ *     block, no calls    subq $1,down(R)                 the slow paths of the loop around it look at its
+ * record trip, with calls   subq $1,ticks(R) ; js slow      PA_SITE_TICK exit, with calls   cmp mark(R),FRAME
+ * ; jae slow    PA_SITE_LEAVE; may be taken needlessly
  *
  * R is never held across a call, so fork and a move to another thread cannot leave it stale. The slow path is
  *
@@ -73,6 +74,7 @@ typedef struct {
     int32_t cfa;       /* the frame's identity is the program's value of `frame` plus this */
     uint16_t skip;     /* the program's %rsp less the %rsp at the call of pa_slow */
     uint16_t twin;     /* 1: the register holds R + pa_thread.way, and way selects `record` or the next */
+    uint32_t quiet;    /* bit n: record + 1 + n is a block of this loop whose probes never call the runtime */
 } PaSite;
 
 /* A function that is measured as a whole has that part as record 0, at depth 0, with PA_EXIT_MARK. Its probes

@@ -42,13 +42,20 @@ static const char *directive_of(const TextLine *line, const char *arguments)
     return g_intern_string(rule);
 }
 
+guint32 cfi_saved_in(const CfiState *state)
+{
+    guint32 saved = 0;
+    for (gsize reg = 0; reg < G_N_ELEMENTS(general); reg++)
+        saved |= state->rules[reg] ? 1U << general[reg].encoding : 0;
+    return saved;
+}
+
 static void set_rule(Cfi *cfi, CfiState *state, gint reg, const char *rule)
 {
     if (reg < 0 || reg >= CFI_REGISTERS)
         return;
     state->rules[reg] = rule;
-    if (rule && reg < (gint)G_N_ELEMENTS(general))
-        cfi->saved |= 1U << general[reg].encoding;
+    cfi->saved |= cfi_saved_in(state);
 }
 
 static void apply_escape(Cfi *cfi, CfiState *state, const TextLine *line)

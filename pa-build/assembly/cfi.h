@@ -24,8 +24,10 @@ void cfi_free(Cfi *cfi);
 /* The state just before a line of the function. */
 const CfiState *cfi_at(const Cfi *cfi, guint line);
 
-/* A bit for each general register, by its number in the encoding, that the function says it saves. */
+/* A bit for each general register, by its number in the encoding, that the function says it saves: anywhere,
+ * or in one state. */
 guint32 cfi_saved(const Cfi *cfi);
+guint32 cfi_saved_in(const CfiState *state);
 
 /* Whether the function finds its frame through %rbp anywhere. */
 gboolean cfi_has_frame_pointer(const Cfi *cfi);

@@ -109,7 +109,7 @@ Liveness *liveness_new(const CodeFunction *function, LivenessConvention conventi
     for (guint i = 0; convention == LIVENESS_LLVM && i < function->insns->len; i++)
         rules.passes_r11 |= (CODE_INSN(function, i)->is.writes & X86_BIT(X86_R11)) != 0;
     Liveness *liveness = g_new(Liveness, 1);
-    *liveness = (Liveness){g_new0(X86Set, count), g_new0(X86Set, function->insns->len + 1),
+    *liveness = (Liveness){rules.always, g_new0(X86Set, count), g_new0(X86Set, function->insns->len + 1),
                            g_new0(X86Set, function->insns->len + 1)};
     g_autoptr(GArray) waiting = g_array_sized_new(FALSE, FALSE, sizeof(guint), count);
     g_autofree gboolean *listed = g_new(gboolean, count);

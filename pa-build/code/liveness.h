@@ -12,6 +12,7 @@ typedef enum {
 } LivenessConvention;
 
 typedef struct {
+    X86Set always;          /* the frame, and what else an unwinder or the caller may need at any time */
     X86Set *at_block;       /* by block: live at its start */
     X86Set *before, *after; /* by instruction */
 } Liveness;

@@ -1,5 +1,7 @@
 #include "patch/counting.h"
 
+#include "x86/distance.h"
+
 #include <string.h>
 
 /* With this step, a sum overflows after 2^43 trips in one thread. */
@@ -54,32 +56,60 @@ static gboolean is_passed_on_every_trip(const CodeFunction *function, guint loop
     return TRUE;
 }
 
-/* A 32-bit register tells the trips only if it cannot go round more than once. It cannot if it is what ends
- * the loop, unless it can step over the values that it is tested for. A signed one may not overflow. */
+/* Whether a branch leaves the loop when the two sides of its test are equal, and only for a reason of order
+ * if `ordered`. An addition that gives zero sets the carry flag, and a comparison clears it. */
+static gboolean leaves_on_equality(const CodeFunction *function, guint loop, guint block, gboolean ordered)
+{
+    static const char *const taken[] = {"jz", "jle", "jnl", "jbe", "jnb", NULL};
+    static const char *const passed[] = {"jnz", "jnle", "jl", "jnbe", "jb", NULL};
+    const CodeInsn *branch = layout_last_insn(function, block);
+    gint target = layout_block_at(function, (guint)layout_target(function, branch));
+    const char *const *leaving =
+        target >= 0 && loops_contain(function->loops, loop, (guint)target) ? passed : taken;
+    if (g_str_equal(branch->is.mnemonic, leaving[0]))
+        return !ordered;
+    return g_str_equal(induction_test(function, block)->is.mnemonic, "cmp") &&
+           g_strv_contains(leaving, branch->is.mnemonic);
+}
+
+/* Whether the test at the end of a block leaves the loop before a 32-bit register has its first value again.
+ * An odd step leads through every value, of which one must end the loop. With another step, a test that is
+ * the only way out and whose other side stays the same would go on failing for ever. */
+static gboolean bounds_register(const Scheme *scheme, guint loop, const Border *border, guint block,
+                                const Induction *induction, gint reg)
+{
+    const CodeFunction *function = scheme->function;
+    const CodeInsn *test = induction_test(function, block);
+    if (!test || !is_passed_on_every_trip(function, loop, block))
+        return FALSE;
+    X86Set copies = 0, address = 0;
+    for (gint other = 0; other < X86_REGISTERS; other++)
+        copies |= induction_value(induction, block, other).base == reg ? X86_BIT(other) : 0;
+    if (test->is.address.size)
+        address = X86_BIT(test->is.address.base & 31) | X86_BIT(test->is.address.index & 31);
+    X86Set own = test->is.reads & ~address & copies;
+    gboolean compares = g_str_equal(test->is.mnemonic, "cmp") || test->is.sum.target != X86_NONE ||
+                        g_str_equal(test->is.operands, "r32,r32");
+    if (!compares || !own || own & (own - 1))
+        return FALSE;
+    for (const CodeInsn *later = test + 1; later < layout_last_insn(function, block); later++)
+        if (later->is.writes & own &&
+            (later->is.sum.target == X86_NONE || later->is.sum.source != later->is.sum.target))
+            return FALSE;
+    gboolean alone = !address && !(test->is.reads & ~copies);
+    gboolean steady = !address && !(test->is.reads & ~copies & function->layout->written[loop]);
+    if (steady && border->exits->len == 1)
+        return TRUE;
+    return induction_next(induction, reg).offset % 2 && !strstr(test->is.operands, "64") &&
+           (alone || leaves_on_equality(function, loop, block, !steady));
+}
+
 static gboolean ends_loop(const Scheme *scheme, guint loop, const Border *border, const Induction *induction,
                           gint reg)
 {
-    const CodeFunction *function = scheme->function;
-    guint64 step = (guint64)ABS(induction_next(induction, reg).offset);
-    for (guint i = 0; i < border->exits->len; i++) {
-        guint block = g_array_index(border->exits, guint, i);
-        const CodeInsn *test = induction_test(function, block);
-        if (!test || !is_passed_on_every_trip(function, loop, block))
-            continue;
-        X86Set copies = 0;
-        for (gint other = 0; other < X86_REGISTERS; other++)
-            copies |= induction_value(induction, block, other).base == reg ? X86_BIT(other) : 0;
-        gboolean is_signed = strpbrk(layout_last_insn(function, block)->is.mnemonic, "ls") != NULL;
-        gboolean compares = strcmp(test->is.mnemonic, "cmp") == 0 || test->is.sum.target != X86_NONE ||
-                            strcmp(test->is.operands, "r32,r32") == 0;
-        X86Set address = test->is.address.size
-                             ? X86_BIT(test->is.address.base & 31) | X86_BIT(test->is.address.index & 31)
-                             : 0;
-        if (compares && test->is.reads & ~address & copies &&
-            !(test->is.reads & ~copies & function->layout->written[loop]) &&
-            (is_signed || (step & (step - 1)) == 0))
+    for (guint i = 0; i < border->exits->len; i++)
+        if (bounds_register(scheme, loop, border, g_array_index(border->exits, guint, i), induction, reg))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -136,7 +166,26 @@ static guint try_register(const Scheme *scheme, guint loop, const Border *border
         return 0;
     part->counting = X86_BY_INDUCTION;
     part->knows_start = find_start(scheme, border, part);
+    part->start_value = part->knows_start ? part->start_value : 0;
     return 1 + (part->bits == 64) + (part->knows_start ? 2 : 0);
+}
+
+/* An entry's last trip need not be added if every exit ends one: the entries count it. In 64 bits that pays
+ * only where the register has yet to take its step. */
+static void note_exits(Scheme *scheme, guint loop, const Border *border, const X86Part *part)
+{
+    SchemeLoop *own = &scheme->loops[loop];
+    PaPart *stored = &SCHEME_REGION(scheme, part->record)->part;
+    stored->step = (guint)distance_step(part);
+    stored->bias = TRUE;
+    for (guint i = 0; i < border->exits->len; i++) {
+        guint block = g_array_index(border->exits, guint, i);
+        gint copy = copy_of(own->induction, block, part->reg);
+        gint64 moved = induction_value(own->induction, block, copy).offset;
+        own->telling |= X86_BIT(copy);
+        if (scheme->tests[block] == loop + 1 || (part->bits == 64 && moved + part->start_value))
+            stored->bias = FALSE;
+    }
 }
 
 static void choose_induction(Scheme *scheme, guint loop, const Border *border, X86Part *part)
@@ -158,11 +207,7 @@ static void choose_induction(Scheme *scheme, guint loop, const Border *border, X
     if (!best)
         return;
     scheme->loops[loop].induction = g_steal_pointer(&induction);
-    PaPart *stored = &SCHEME_REGION(scheme, part->record)->part;
-    stored->step = (guint)ABS(part->step);
-    stored->bias = part->bits == 32;
-    for (guint i = 0; i < border->exits->len; i++)
-        stored->bias = stored->bias && scheme->tests[g_array_index(border->exits, guint, i)] != loop + 1;
+    note_exits(scheme, loop, border, part);
 }
 
 X86Exit counting_exit(const Scheme *scheme, guint loop, guint block)
@@ -175,89 +220,32 @@ X86Exit counting_exit(const Scheme *scheme, guint loop, guint block)
     X86Exit exit = {reg, -induction_value(induction, block, reg).offset, 0};
     /* So far, that counts the trips before this one. In 32 bits, this one is added apart: there can be 2^32.
      */
-    if (scheme->tests[block] != loop + 1 && part->bits == 64)
+    if (scheme->tests[block] == loop + 1 || SCHEME_REGION(scheme, part->record)->part.bias)
+        return exit;
+    if (part->bits == 64)
         exit.adjust += part->step;
-    else if (scheme->tests[block] != loop + 1 && !SCHEME_REGION(scheme, part->record)->part.bias)
-        exit.extra = ABS(part->step);
+    else
+        exit.extra = distance_step(part);
     return exit;
-}
-
-static X86Hold take_register(const Scheme *scheme, guint loop)
-{
-    const CodeFunction *function = scheme->function;
-    SchemeLoop *own = &scheme->loops[loop];
-    X86Set free = X86_GENERAL & ~scheme->liveness->at_block[function->loops->loops[loop].header] &
-                  ~function->layout->written[loop] & ~own->held;
-    if (!free)
-        return X86_NOWHERE;
-    gint reg = g_bit_nth_msf(free, -1);
-    own->held |= X86_BIT(reg);
-    return (X86Hold){reg, 0};
-}
-
-static X86Hold take_slot(const Scheme *scheme, guint loop)
-{
-    const CodeFunction *function = scheme->function;
-    const CodeInsn *inside = layout_last_insn(function, function->loops->loops[loop].header);
-    if (!inside || function->layout->written[loop] & X86_BIT(X86_RSP))
-        return X86_NOWHERE;
-    return (X86Hold){X86_NONE, redzone_slot(&scheme->zone, cfi_at(function->layout->cfi, inside->line),
-                                            SCRATCH_MOST + scheme->loops[loop].slots++)};
-}
-
-/* Registers go first to what each trip needs, then to R. An outer loop leaves the rest to the loops inside.
- */
-static void choose_holds(Scheme *scheme, guint loop, X86Part *part)
-{
-    SchemeLoop *own = &scheme->loops[loop];
-    gboolean innermost = scheme->function->loops->loops[loop].end == loop + 1;
-    if (part->counting != X86_BY_INDUCTION && innermost) {
-        part->reg = take_register(scheme, loop).reg;
-        part->counting = part->reg == X86_NONE ? X86_BY_MEMORY : X86_BY_REGISTER;
-    }
-    part->outer = own->base;
-    part->base = part->outer.reg != X86_NONE && !part->twin ? part->outer : take_register(scheme, loop);
-    if (part->base.reg == X86_NONE && !innermost && !part->twin && scheme->zone.lendable != X86_NONE) {
-        scheme->lent = scheme->zone.lendable;
-        part->base = (X86Hold){scheme->lent, 0};
-        part->lent = TRUE;
-    }
-    if (part->base.reg == X86_NONE)
-        part->base = part->outer.slot && !part->twin ? part->outer : take_slot(scheme, loop);
-    if (!part->twin)
-        own->base = part->base;
-    if (part->counting != X86_BY_INDUCTION || part->knows_start)
-        return;
-    part->start = innermost ? take_register(scheme, loop) : X86_NOWHERE;
-    if (part->start.reg == X86_NONE)
-        part->start = take_slot(scheme, loop);
 }
 
 static void choose_for_loop(Scheme *scheme, guint loop, const Border *border)
 {
-    SchemeLoop *own = &scheme->loops[loop];
-    gint parent = scheme->function->loops->loops[loop].parent;
-    SchemeLoop around = parent < 0 ? (SchemeLoop){.base = X86_NOWHERE} : scheme->loops[parent];
-    *own = (SchemeLoop){own->region, own->ticked, around.base, around.held, around.slots, NULL};
-    if (own->region < 0)
-        return;
-    X86Part *part = &scheme->parts[own->region];
+    X86Part *part = &scheme->parts[scheme->loops[loop].region];
     if (scheme->function->layout->calls[loop] || border->unsplit) {
         part->counting = X86_BY_TICKS;
-        part->outer = own->base;
-        part->base = part->twin ? X86_NOWHERE : own->base;
         return;
     }
     part->exit = PA_EXIT_SUM;
     choose_induction(scheme, loop, border, part);
-    choose_holds(scheme, loop, part);
 }
 
 void counting_choose(Scheme *scheme)
 {
     g_autofree Border *borders = find_borders(scheme);
     for (guint loop = 0; loop < scheme->function->loops->count; loop++) {
-        choose_for_loop(scheme, loop, &borders[loop]);
+        if (scheme->loops[loop].region >= 0)
+            choose_for_loop(scheme, loop, &borders[loop]);
         g_array_unref(borders[loop].exits);
         g_array_unref(borders[loop].entries);
     }

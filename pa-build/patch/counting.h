@@ -1,4 +1,4 @@
-/* Chooses the cheapest exact way to count each loop's trips, and where its probes keep their values. */
+/* Chooses the cheapest exact way to count each loop's trips. */
 #ifndef PA_PATCH_COUNTING_H
 #define PA_PATCH_COUNTING_H
 

@@ -1,6 +1,8 @@
 libbuild_a_SOURCES += \
 	pa-build/patch/counting.c \
 	pa-build/patch/counting.h \
+	pa-build/patch/holds.c \
+	pa-build/patch/holds.h \
 	pa-build/patch/lines.c \
 	pa-build/patch/lines.h \
 	pa-build/patch/patch.c \

@@ -1,6 +1,7 @@
 #include "patch/patch.h"
 
 #include "patch/counting.h"
+#include "patch/holds.h"
 #include "patch/lines.h"
 #include "patch/points.h"
 #include "patch/tables.h"
@@ -125,6 +126,13 @@ static void write_pick(const Writer *writer, const X86Point *at, const CodeEdge 
     }
 }
 
+static void write_lent(const Scheme *scheme, GString *code, gboolean store)
+{
+    for (gint reg = 0; reg < X86_REGISTERS; reg++)
+        if (scheme->lent & X86_BIT(reg))
+            probe_lend(code, reg, redzone_lent_slot(&scheme->zone, reg), store);
+}
+
 static void write_step(Writer *writer, const X86Point *at, const Step *step)
 {
     const X86Part *part = &writer->scheme->parts[MAX(step->region, 0)];
@@ -133,7 +141,7 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
         probe_call(&writer->probes, at->code);
         break;
     case STEP_LEND:
-        probe_lend(at->code, writer->scheme->lent, TRUE);
+        write_lent(writer->scheme, at->code, TRUE);
         break;
     case STEP_UNWOUND:
         probe_unwound(&writer->probes, at, step->amount);
@@ -177,8 +185,8 @@ static void write_steps(Writer *writer, const Point *point, GString *code)
         /* A register that is dead to the program may still tell a later probe how far a loop went. */
         for (guint later = i + 1; later < point->steps->len; later++) {
             const Step *step = PA_AT(point->steps, Step, later);
-            now.live |= step->exit.reg == X86_NONE ? 0 : X86_BIT(step->exit.reg);
-            now.live |= step->kind == STEP_ENTER ? probe_registers(&writer->scheme->parts[step->region]) : 0;
+            now.live |= X86_BIT_OF(step->exit.reg);
+            now.live |= step->kind == STEP_ENTER ? part_registers(&writer->scheme->parts[step->region]) : 0;
         }
         write_step(writer, &now, PA_AT(point->steps, Step, i));
     }
@@ -361,8 +369,8 @@ static void open_annexes(Writer *writer)
         *annex = (Annex){annex->line, g_string_new(NULL), g_string_new(NULL), state, state, state};
         cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, TABLES_GAP);
         g_autoptr(GString) rule = g_string_new(NULL);
-        if (f && writer->scheme->lent != X86_NONE)
-            probe_lend(rule, writer->scheme->lent, FALSE);
+        if (f)
+            write_lent(writer->scheme, rule, FALSE);
         edits_insert(writer->edits, PA_AT(fragments, BodyFragment, f)->first + 1, rule->str);
     }
 }
@@ -392,6 +400,7 @@ gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *reg
     gboolean unprobed;
     g_autoptr(Scheme) scheme = scheme_new(function, regions, convention, &unprobed);
     counting_choose(scheme);
+    holds_choose(scheme);
     points_find(scheme);
     note_entry_frames(scheme);
     for (guint i = 0; i < regions->regions->len; i++) {

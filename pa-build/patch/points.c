@@ -121,7 +121,7 @@ static GArray *steps_on(const Scheme *scheme, const CodeEdge *edge, GHashTable *
         add_step(steps, STEP_WAY, -1, way->role == PA_ROLE_FALLBACK);
     if (is_function(scheme) && !edge->from && edge->kind == CODE_EDGE_FALLS)
         add_step(steps, STEP_CALL, 0, 0);
-    if (scheme->lent != X86_NONE && !edge->from)
+    if (scheme->lent && !edge->from)
         add_step(steps, STEP_LEND, -1, 0);
     if (is_function(scheme) && (gint)edge->to == function->layout->sink && edge->kind == CODE_EDGE_JUMPS &&
         layout_last_insn(function, edge->from)->tail_call)
@@ -262,6 +262,21 @@ static void find_in_block(Scheme *scheme, guint block)
         find_at_end(scheme, last);
 }
 
+/* A block is never timed, so it needs the slow path only for set-up. The probes of a loop that holds R have
+ * seen to that. */
+static void hand_to_loop(Scheme *scheme, gint loop, X86Part *block)
+{
+    gint parent = SCHEME_REGION(scheme, block->record)->part.parent;
+    while (loop >= 0 && scheme->loops[loop].region < 0)
+        loop = scheme->function->loops->loops[loop].parent;
+    if (loop < 0 || scheme->loops[loop].region != parent)
+        return;
+    X86Part *watcher = &scheme->parts[parent];
+    guint bit = block->record - watcher->record - 1;
+    block->watched = watcher->exit == PA_EXIT_SUM && !watcher->twin && !block->twin && bit < 32;
+    watcher->quiet |= block->watched ? 1U << bit : 0;
+}
+
 /* Marks in one block run equally often, so one probe counts them all. */
 static void find_at_marks(Scheme *scheme, guint index)
 {
@@ -275,6 +290,7 @@ static void find_at_marks(Scheme *scheme, guint index)
             loop = scheme->function->loops->loops[loop].parent;
     part->outer = loop < 0 ? X86_NOWHERE : scheme->loops[loop].base;
     part->base = part->twin ? X86_NOWHERE : part->outer;
+    hand_to_loop(scheme, loop, part);
     for (guint i = 0, end = 0; i < region->marks->len; i = end) {
         while (end < region->marks->len &&
                CODE_INSN(scheme->function, marks[end])->block == CODE_INSN(scheme->function, marks[i])->block)

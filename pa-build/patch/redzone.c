@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* The lowest word of the red zone that a function starts with, as an offset from the frame address. */
+enum { LOWEST_WORD = -X86_RED_ZONE - 8, MOST_LENT = 3 };
+
 static gboolean same_frame(const CfiState *one, const CfiState *other)
 {
     return one->base == other->base && one->offset == other->offset;
@@ -33,19 +36,27 @@ static gboolean lets_frame_escape(const CodeFunction *function, const CodeInsn *
            text_starts(operands, "%rsp") || text_has(operands, ", rsp");
 }
 
-static gint find_lendable(const CodeFunction *function, gint floor)
+gint redzone_lent_slot(const RedZone *zone, gint reg)
+{
+    return LOWEST_WORD + 8 * __builtin_popcount(zone->lendable & (X86_BIT(reg) - 1));
+}
+
+static X86Set find_lendable(const CodeFunction *function, gint floor)
 {
     const CodeLayout *layout = function->layout;
     X86Set untouched = X86_GENERAL & ~X86_CALLER_SAVED & ~X86_BIT(X86_RSP);
+    gint room = layout->first_edge[1] == 1 ? MOST_LENT : 0;
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
         const CfiState *state = cfi_at(layout->cfi, insn->line);
-        if (insn->is.flow == X86_CALLS || insn->tail_call || state->base != CFI_RSP ||
-            floor - state->offset - 8 * SCRATCH_MOST <= X86_LENT_SLOT)
-            return X86_NONE;
+        if (insn->is.flow == X86_CALLS || insn->tail_call || state->base != CFI_RSP)
+            return 0;
+        room = MIN(room, ((floor & ~7) - state->offset - LOWEST_WORD) / 8 - SCRATCH_MOST);
         untouched &= ~(insn->is.reads | insn->is.writes);
     }
-    return layout->first_edge[1] == 1 && untouched ? g_bit_nth_msf(untouched, -1) : X86_NONE;
+    while (untouched && __builtin_popcount(untouched) > room)
+        untouched &= untouched - 1;
+    return untouched;
 }
 
 RedZone redzone_find(const CodeFunction *function)
@@ -70,7 +81,7 @@ RedZone redzone_find(const CodeFunction *function)
         }
     }
     zone.known = zone.known && (calls || !escapes);
-    zone.lendable = zone.known ? find_lendable(function, zone.floor) : X86_NONE;
+    zone.lendable = zone.known ? find_lendable(function, zone.floor) : 0;
     return zone;
 }
 
@@ -79,5 +90,6 @@ gint redzone_slot(const RedZone *zone, const CfiState *state, guint index)
     gint64 offset = (zone->floor & ~7) - 8 * ((gint64)index + 1);
     if (!zone->known || offset < -X86_RED_ZONE || (zone->state && !same_frame(zone->state, state)))
         return 0;
-    return zone->lendable != X86_NONE && offset - state->offset <= X86_LENT_SLOT ? 0 : (gint)offset;
+    return zone->lendable && offset - state->offset < redzone_lent_slot(zone, X86_REGISTERS) ? 0
+                                                                                             : (gint)offset;
 }

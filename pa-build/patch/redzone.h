@@ -9,9 +9,9 @@ typedef struct {
     gboolean known;
     gint floor;            /* the lowest offset from %rsp that the function uses; 0 if none is below it */
     const CfiState *state; /* of the frame in which it does so */
-    /* A callee-saved register that the function never touches, if X86_LENT_SLOT stays free and inside the red
-     * zone from its start to its end; else X86_NONE. */
-    gint lendable;
+    /* Callee-saved registers that the function never touches. Each has a word that stays free and inside the
+     * red zone from the function's start to its end. */
+    X86Set lendable;
 } RedZone;
 
 RedZone redzone_find(const CodeFunction *function);
@@ -19,5 +19,8 @@ RedZone redzone_find(const CodeFunction *function);
 /* The offset from %rsp of free word `index`, counting downwards, in a frame of this state; 0 if there is
  * none. */
 gint redzone_slot(const RedZone *zone, const CfiState *state, guint index);
+
+/* The offset from the frame address of a lendable register's word. */
+gint redzone_lent_slot(const RedZone *zone, gint reg);
 
 #endif

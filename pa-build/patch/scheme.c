@@ -83,6 +83,7 @@ static void describe_region(Scheme *scheme, guint index)
                   .start = X86_NOWHERE,
                   .counting = X86_BY_MEMORY,
                   .reg = X86_NONE,
+                  .batch = {X86_NONE, X86_NONE},
                   .cfa = G_MAXINT};
     part->step = 1;
     part->bias = part->kind != PA_PART_LOOP;
@@ -175,7 +176,6 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .regions = regions,
                        .liveness = liveness_new(function, convention),
                        .zone = redzone_find(function),
-                       .lent = X86_NONE,
                        .arrivals = g_new0(guint, function->blocks->len),
                        .tests = g_new0(guint, function->blocks->len),
                        .ticks = g_new0(guint, function->blocks->len),
@@ -184,7 +184,7 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .loops = g_new0(SchemeLoop, function->loops->count + 1),
                        .points = g_array_new(FALSE, FALSE, sizeof(Point))};
     if (convention == LIVENESS_UNKNOWN || SCHEME_REGION(scheme, 0)->part.kind == PA_PART_FUNCTION)
-        scheme->zone.lendable = X86_NONE;
+        scheme->zone.lendable = 0;
     for (guint loop = 0; loop < function->loops->count; loop++)
         scheme->loops[loop].region = -1;
     count_arrivals(scheme);

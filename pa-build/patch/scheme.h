@@ -14,8 +14,8 @@ typedef struct {
     gboolean ticked; /* its trips are arrivals at blocks that Scheme.ticks names, not at its header */
     X86Hold base;
     X86Set held;
-    guint slots;
     Induction *induction; /* if its trips are counted that way */
+    X86Set telling;       /* the registers that its exits then read */
 } SchemeLoop;
 
 /* The probes of one point go in this order. */
@@ -70,7 +70,7 @@ typedef struct {
     Regions *regions;
     Liveness *liveness;
     RedZone zone;
-    gint lent;         /* the caller's register that holds R in some nest; or X86_NONE */
+    X86Set lent;       /* the caller's registers that some nest parks */
     guint *arrivals;   /* by block: the number of ways into it */
     guint *tests;      /* by block: 1 + the object loop whose condition is all that it does; or 0 */
     guint *ticks;      /* by block: 1 + the loop of which each arrival at it is a trip; or 0 */

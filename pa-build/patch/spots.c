@@ -84,8 +84,7 @@ void spots_move_up(const Scheme *scheme, const CodeEdge *edge, Point *point)
         return;
     const X86Part *part = &scheme->parts[step->region];
     guint index = (guint)(last - CODE_INSN(function, 0));
-    if (part->exit != PA_EXIT_SUM || !part->base.slot || part->base.slot != part->outer.slot ||
-        !(part->counting == X86_BY_MEMORY || (part->counting == X86_BY_INDUCTION && part->knows_start)))
+    if (part->exit != PA_EXIT_SUM || !part->base.slot || part_keeps_values(part))
         return;
     index = spots_cheapest_near(scheme, index, part);
     if (cost_before(scheme, index, part) || scheme->borders[index] >= 0)

@@ -7,6 +7,7 @@
 #include "runtime/pause.h"
 #include "runtime/process.h"
 #include "runtime/records.h"
+#include "runtime/stack.h"
 #include "runtime/timing.h"
 #include "runtime/visit.h"
 
@@ -97,6 +98,30 @@ static void find_callers(void *argument)
     visit->callers = pa_path_callers(visit->thread, &cursor, false);
 }
 
+static void sight(PaThreadState *thread, uint32_t holder, uint32_t node, bool placed, uint32_t entries)
+{
+    PaCell *cell = entries && node && !pa_pause_is_on()
+                       ? pa_cells_get(thread, PA_CELL_SIGHTING, holder, node, placed)
+                       : NULL;
+    if (cell)
+        cell->values[0] += entries;
+}
+
+/* Places the entries that a loop's quiet blocks have had since the last look. Their `grant` keeps the count
+ * then. */
+static void sight_quiet(const Visit *visit, uint32_t holder, uint32_t loop, bool placed)
+{
+    PaThreadState *thread = visit->thread;
+    for (uint32_t bits = loop ? visit->site->quiet : 0; bits; bits &= bits - 1) {
+        uint32_t slot = visit->spot.slot + 1 + __builtin_ctz(bits);
+        PaRecord *record = &thread->records[slot];
+        uint32_t passed = (uint32_t)-record->front.down - record->grant;
+        record->grant += passed;
+        if (passed)
+            sight(thread, holder, pa_cells_child(thread, loop, slot), placed, passed);
+    }
+}
+
 /* The entry that ends a countdown stands for all that the countdown let pass. */
 static void enter(Visit *visit)
 {
@@ -113,11 +138,17 @@ static void enter(Visit *visit)
     pa_timing_enter(thread, &visit->spot, node);
     /* The last countdown never ends, and may be the only one. */
     passed += !passed && record->grant;
-    PaCell *cell = passed && node && !pa_pause_is_on()
-                       ? pa_cells_get(thread, PA_CELL_SIGHTING, holder, node, visit->callers != 0)
-                       : NULL;
-    if (cell)
-        cell->values[0] += passed;
+    sight(thread, holder, node, visit->callers != 0, passed);
+    sight_quiet(visit, holder, node, visit->callers != 0);
+}
+
+static void leave(const Visit *visit)
+{
+    PaThreadState *thread = visit->thread;
+    const PaEntry *top = pa_stack_top(thread, false);
+    if (top && top->slot == visit->spot.slot)
+        sight_quiet(visit, pa_timing_holder(thread), top->node, true);
+    pa_timing_leave(thread, &visit->spot);
 }
 
 /* A trip with no entry before it: the loop was entered before a fork, or in another thread. */
@@ -136,6 +167,13 @@ static PaRecord *record_of(const Visit *visit)
         const PaMapHeader *map = pa_functions_follow(&visit->code->map);
         PaRecordName name = {map->id, visit->code->index, visit->spot.record, visit->site->depth,
                              visit->site->exit};
+        for (uint32_t bits = visit->site->quiet; bits; bits &= bits - 1) {
+            unsigned after = 1 + __builtin_ctz(bits);
+            PaRecordName block = {name.map, name.function, name.record + after, name.depth + 1, PA_EXIT_NONE};
+            pa_records_name(visit->thread, visit->spot.slot + after, &block);
+            /* So the first look places it, in case it runs only after the last. */
+            record[after].grant = UINT32_MAX;
+        }
         pa_records_name(visit->thread, visit->spot.slot, &name);
     }
     return record;
@@ -164,7 +202,7 @@ static void dispatch(Visit *visit, bool counted)
     } else if (kind == PA_SITE_ENTER) {
         enter(visit);
     } else if (kind == PA_SITE_LEAVE) {
-        pa_timing_leave(visit->thread, &visit->spot);
+        leave(visit);
     } else if (first) {
         join(visit, record);
     }

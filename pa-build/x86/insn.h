@@ -23,6 +23,7 @@ enum {
 };
 enum { X86_NONE = -1, X86_REGISTERS = 16, X86_CARRY = 16, X86_STATUS = 17, X86_RIP = 18, X86_VECTOR = 19 };
 #define X86_BIT(reg) ((X86Set)1 << (reg))
+#define X86_BIT_OF(reg) ((reg) == X86_NONE ? 0 : X86_BIT(reg))
 #define X86_GENERAL (X86_BIT(X86_REGISTERS) - 1)
 #define X86_FLAGS (X86_BIT(X86_CARRY) | X86_BIT(X86_STATUS))
 #define X86_ALL (X86_GENERAL | X86_FLAGS)

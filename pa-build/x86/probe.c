@@ -1,33 +1,12 @@
 #include "x86/probe.h"
 
-#include <stddef.h>
-
-#define Q(reg) scratch_name(reg, 64)
-#define FIELD(part, field) ((part)->record * PA_RECORD_SIZE + (guint)offsetof(PaRecordFront, field))
-
-G_GNUC_PRINTF(2, 3) static void emit(GString *code, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_c(code, '\t');
-    g_string_append_vprintf(code, format, arguments);
-    g_string_append_c(code, '\n');
-    va_end(arguments);
-}
-
-static X86Set bit_of(gint reg)
-{
-    return reg == X86_NONE ? 0 : X86_BIT(reg);
-}
+#include "x86/batch.h"
+#include "x86/distance.h"
+#include "x86/emit.h"
 
 static gboolean is_held(X86Hold hold)
 {
     return hold.reg != X86_NONE || hold.slot;
-}
-
-X86Set probe_registers(const X86Part *part)
-{
-    return bit_of(part->outer.reg) | bit_of(part->base.reg) | bit_of(part->reg) | bit_of(part->start.reg);
 }
 
 static guint add_site(X86Probes *probes, PaSite site)
@@ -35,9 +14,9 @@ static guint add_site(X86Probes *probes, PaSite site)
     guint label = probes->labels++;
     g_string_append_printf(probes->sites,
                            ".Lpa%u_site%u:\n\t.long .Lpa%u_code-.\n\t.short %u,%u\n\t.byte "
-                           "%u,%u,%u,%u\n\t.long %d\n\t.short %u,%u\n",
+                           "%u,%u,%u,%u\n\t.long %d\n\t.short %u,%u\n\t.long %u\n",
                            probes->function, label, probes->function, site.record, site.depth, site.kind,
-                           site.exit, site.base, site.frame, site.cfa, site.skip, site.twin);
+                           site.exit, site.base, site.frame, site.cfa, site.skip, site.twin, site.quiet);
     return label;
 }
 
@@ -64,13 +43,23 @@ static void branch_to_slow(X86Probes *probes, const X86Scratch *scratch, const c
     g_string_append_printf(probes->stubs, ".Lpa%u_slow%u:\n", function, label);
     if (scratch->skip)
         scratch_tell_skip(point, probes->stubs, scratch->skip);
+    gboolean batched = part->batch.sum != X86_NONE;
+    if (batched)
+        batch_end(probes->stubs, part);
+    if (batched && kind == PA_SITE_ENTER)
+        emit(probes->stubs, "jns .Lpa%u_next%u", function, label);
     call_runtime(probes, point, probes->stubs, scratch->skip,
                  (PaSite){.record = (guint16)part->record,
                           .depth = (guint16)part->depth,
                           .kind = (guint8)kind,
                           .exit = (guint8)part->exit,
                           .base = (guint8)base,
-                          .twin = (guint16)part->twin});
+                          .twin = (guint16)part->twin,
+                          .quiet = part->quiet});
+    if (batched) {
+        g_string_append_printf(probes->stubs, ".Lpa%u_next%u:\n", function, label);
+        batch_start(probes->stubs, part, kind == PA_SITE_ENTER);
+    }
     emit(probes->stubs, "jmp .Lpa%u_back%u", function, label);
     if (scratch->skip)
         scratch_tell_skip(point, probes->stubs, 0);
@@ -119,7 +108,7 @@ static gint open_probe(X86Probes *probes, const X86Point *point, const X86Part *
                       : probes->recent;
     gint base = part->base.reg != X86_NONE ? part->base.reg : recent;
     guint count = (base == X86_NONE) + MAX(extra, part->twin && !kept ? 1U : 0U);
-    *scratch = scratch_open(point, count, used | probe_registers(part) | bit_of(recent), TRUE);
+    *scratch = scratch_open(point, count, used | part_registers(part) | X86_BIT_OF(recent), TRUE);
     base = base != X86_NONE ? base : scratch_take(scratch);
     if (recent != X86_NONE)
         fetch(scratch, (X86Hold){recent, 0}, base);
@@ -133,18 +122,27 @@ static gint open_probe(X86Probes *probes, const X86Point *point, const X86Part *
 
 void probe_enter(X86Probes *probes, const X86Point *point, const X86Part *part)
 {
+    for (gint reg = 0; reg < X86_REGISTERS; reg++)
+        if (part->parked[reg] && !(part->lent & X86_BIT(reg)))
+            emit(point->code, "movq %s,%d(%%rsp)", Q(reg), part->parked[reg]);
     X86Scratch scratch;
     gint base = open_probe(probes, point, part, TRUE, 0, 0, &scratch);
-    emit(point->code, "subq $1,%u(%s)", FIELD(part, down), Q(base));
-    branch_to_slow(probes, &scratch, "js", part, PA_SITE_ENTER, base);
+    if (part->batch.entries != X86_NONE)
+        batch_count(point->code, part);
+    else
+        emit(point->code, "subq $1,%u(%s)", PART_FIELD(part, down), Q(base));
+    if (!part->watched)
+        branch_to_slow(probes, &scratch, "js", part, PA_SITE_ENTER, base);
+    for (const X86Part *const *inner = part->batched; *inner; inner++)
+        batch_start(point->code, *inner, FALSE);
     if (part->base.slot != part->outer.slot)
         keep(&scratch, base, part->base);
     if (part->counting == X86_BY_REGISTER)
-        emit(point->code, "xorl %s,%s", scratch_name(part->reg, 32), scratch_name(part->reg, 32));
+        emit(point->code, "xorl %s,%s", emit_name(part->reg, 32), emit_name(part->reg, 32));
     else if (part->counting == X86_BY_INDUCTION && is_held(part->start))
         keep(&scratch, part->reg, part->start);
     else if (part->counting == X86_BY_INDUCTION && !part->knows_start)
-        emit(point->code, "movq %s,%u(%s)", Q(part->reg), FIELD(part, mark), Q(base));
+        emit(point->code, "movq %s,%u(%s)", Q(part->reg), PART_FIELD(part, mark), Q(base));
     scratch_close(&scratch);
 }
 
@@ -157,52 +155,12 @@ void probe_trip(X86Probes *probes, const X86Point *point, const X86Part *part, g
     X86Scratch scratch;
     gint base = open_probe(probes, point, part, FALSE, 0, 0, &scratch);
     if (part->counting == X86_BY_TICKS) {
-        emit(point->code, "subq $%u,%u(%s)", trips, FIELD(part, ticks), Q(base));
+        emit(point->code, "subq $%u,%u(%s)", trips, PART_FIELD(part, ticks), Q(base));
         branch_to_slow(probes, &scratch, "js", part, PA_SITE_TICK, base);
     } else {
-        emit(point->code, "addq $%u,%u(%s)", trips, FIELD(part, sum), Q(base));
+        emit(point->code, "addq $%u,%u(%s)", trips, PART_FIELD(part, sum), Q(base));
     }
     scratch_close(&scratch);
-}
-
-static gint64 constant_part(const X86Part *part, const X86Exit *exit)
-{
-    return exit->adjust - (part->knows_start ? part->start_value : 0);
-}
-
-static gboolean distance_needs_register(const X86Part *part, const X86Exit *exit)
-{
-    if (part->counting != X86_BY_INDUCTION)
-        return FALSE;
-    return part->knows_start ? part->bits == 32 || constant_part(part, exit) : part->start.reg == X86_NONE;
-}
-
-/* Adds the distance that the induction register went, which sets the sign flag if the entry is timed. */
-static void add_distance(X86Scratch *scratch, const X86Part *part, const X86Exit *exit, gint base, gint spare)
-{
-    GString *code = scratch->point->code;
-    char suffix = part->bits == 64 ? 'q' : 'l';
-    gint64 constant = constant_part(part, exit);
-    gint value = spare != X86_NONE ? spare : part->knows_start ? exit->reg : part->start.reg;
-    const char *name = scratch_name(value, part->bits);
-    gboolean negated = part->knows_start == (part->step < 0);
-    if (part->knows_start && spare != X86_NONE) {
-        emit(code, "lea%c %" G_GINT64_FORMAT "(%s),%s", suffix, constant, Q(exit->reg), name);
-    } else if (!part->knows_start) {
-        if (is_held(part->start))
-            fetch(scratch, part->start, value);
-        else
-            emit(code, "movq %u(%s),%s", FIELD(part, mark), Q(base), Q(value));
-        emit(code, "sub%c %s,%s", suffix, scratch_name(exit->reg, part->bits), name);
-        if (constant)
-            emit(code, "sub%c $%" G_GINT64_FORMAT ",%s", suffix, constant, name);
-    }
-    if (negated && part->bits == 32)
-        emit(code, "negl %s", name);
-    if (exit->extra)
-        emit(code, "addq $%" G_GINT64_FORMAT ",%s", exit->extra, Q(value));
-    emit(code, "%s %s,%u(%s)", negated && part->bits == 64 ? "subq" : "addq", Q(value), FIELD(part, sum),
-         Q(base));
 }
 
 /* A deeper call of the same function has a lower frame, and so passes by. That test needs this frame to stand
@@ -212,39 +170,43 @@ static const char *test_mark(const X86Scratch *scratch, const X86Part *part, gin
     const X86Point *point = scratch->point;
     if (point->frame == part->frame && point->cfa <= part->cfa &&
         (!scratch->skip || point->frame != X86_RSP)) {
-        emit(point->code, "cmpq %u(%s),%s", FIELD(part, mark), Q(base), Q(point->frame));
+        emit(point->code, "cmpq %u(%s),%s", PART_FIELD(part, mark), Q(base), Q(point->frame));
         return "jae";
     }
-    emit(point->code, "cmpq $-1,%u(%s)", FIELD(part, mark), Q(base));
+    emit(point->code, "cmpq $-1,%u(%s)", PART_FIELD(part, mark), Q(base));
     return "jne";
 }
 
 void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, const X86Exit *exit)
 {
-    gboolean needs_spare = distance_needs_register(part, exit);
+    gint value = part->counting == X86_BY_INDUCTION ? distance_register(point, part, exit) : X86_NONE;
+    gboolean needs_spare = part->counting == X86_BY_INDUCTION && value == X86_NONE;
     X86Scratch scratch;
-    gint base = open_probe(probes, point, part, FALSE, needs_spare ? 1 : 0, bit_of(exit->reg), &scratch);
+    gint base = open_probe(probes, point, part, FALSE, needs_spare ? 1 : 0, X86_BIT_OF(exit->reg), &scratch);
+    for (const X86Part *const *inner = part->batched; *inner; inner++)
+        batch_end(point->code, *inner);
+    g_autofree char *sum = batch_sum(part, base);
     const char *jump = "js";
     if (part->exit == PA_EXIT_MARK)
         jump = test_mark(&scratch, part, base);
     else if (part->counting == X86_BY_INDUCTION)
-        add_distance(&scratch, part, exit, base,
-                     needs_spare ? scratch.registers[scratch.count - 1] : X86_NONE);
+        distance_add(&scratch, part, exit, base, needs_spare ? scratch.registers[scratch.count - 1] : value);
     else if (part->counting == X86_BY_REGISTER)
-        emit(point->code, "addq %s,%u(%s)", Q(part->reg), FIELD(part, sum), Q(base));
+        emit(point->code, "addq %s,%s", Q(part->reg), sum);
     else
-        emit(point->code, "cmpq $0,%u(%s)", FIELD(part, sum), Q(base));
+        emit(point->code, "cmpq $0,%s", sum);
     branch_to_slow(probes, &scratch, jump, part, PA_SITE_LEAVE, base);
-    if (part->lent)
-        fetch(&scratch, (X86Hold){X86_NONE, point->cfa + X86_LENT_SLOT}, base);
     scratch_close(&scratch);
+    for (gint reg = 0; reg < X86_REGISTERS; reg++)
+        if (part->parked[reg])
+            emit(point->code, "movq %d(%%rsp),%s", part->parked[reg], Q(reg));
 }
 
-void probe_lend(GString *code, gint reg, gboolean store)
+void probe_lend(GString *code, gint reg, gint slot, gboolean store)
 {
     if (store)
-        emit(code, "movq %s,%d(%%rsp)", Q(reg), X86_LENT_SLOT + 8);
-    emit(code, ".cfi_offset %s,%d", Q(reg), X86_LENT_SLOT);
+        emit(code, "movq %s,%d(%%rsp)", Q(reg), slot + 8);
+    emit(code, ".cfi_offset %s,%d", Q(reg), slot);
 }
 
 void probe_way(X86Probes *probes, const X86Point *point, gboolean second)

@@ -1,14 +1,6 @@
 #include "x86/scratch.h"
 
-const char *scratch_name(gint reg, guint bits)
-{
-    static const char *const names[][X86_REGISTERS] = {
-        {"%eax", "%ecx", "%edx", "%ebx", "%esp", "%ebp", "%esi", "%edi", "%r8d", "%r9d", "%r10d", "%r11d",
-         "%r12d", "%r13d", "%r14d", "%r15d"},
-        {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp", "%rsi", "%rdi", "%r8", "%r9", "%r10", "%r11", "%r12",
-         "%r13", "%r14", "%r15"}};
-    return names[bits == 64][reg];
-}
+#include "x86/emit.h"
 
 void scratch_tell_skip(const X86Point *point, GString *code, gint skip)
 {
@@ -47,7 +39,7 @@ X86Scratch scratch_open(const X86Point *point, guint count, X86Set used, gboolea
     if (scratch.flags)
         move_stack(&scratch, "pushfq", "", 8);
     for (guint i = count - scratch.borrowed; i < count; i++) {
-        const char *name = scratch_name(scratch.registers[i], 64);
+        const char *name = Q(scratch.registers[i]);
         if (scratch.skip)
             move_stack(&scratch, "pushq", name, 8);
         else
@@ -66,7 +58,7 @@ void scratch_close(X86Scratch *scratch)
 {
     const X86Point *point = scratch->point;
     for (guint i = scratch->count; i-- > scratch->count - scratch->borrowed;) {
-        const char *name = scratch_name(scratch->registers[i], 64);
+        const char *name = Q(scratch->registers[i]);
         if (scratch->skip)
             move_stack(scratch, "popq", name, -8);
         else

@@ -6,9 +6,6 @@
 
 enum { SCRATCH_MOST = 2, X86_RED_ZONE = 128 };
 
-/* The lowest word of the red zone that a function starts with, as an offset from the frame address. */
-enum { X86_LENT_SLOT = -X86_RED_ZONE - 8 };
-
 typedef struct {
     GString *code;
     X86Set live;    /* the program's, and what other probes keep in registers */
@@ -34,8 +31,5 @@ void scratch_close(X86Scratch *scratch);
 
 /* Tells the unwinder that %rsp is `skip` bytes below the program's. */
 void scratch_tell_skip(const X86Point *point, GString *code, gint skip);
-
-/* A register as AT&T syntax names it. */
-const char *scratch_name(gint reg, guint bits);
 
 #endif

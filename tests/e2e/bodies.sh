@@ -30,7 +30,7 @@ test_a_lent_register_comes_back() {
     needs_cpu avx2
     RUN='./probed 3' profile gcc -O3 -march=x86-64-v3 spmv.c
     objdump -d probed | sed -n '/<multiply>:/,/^$/p' >multiply.txt
-    contains multiply.txt '%r15,-0x80(%rsp)'
+    contains multiply.txt '%r13,-0x80(%rsp)'
     gcc -O3 -march=x86-64-v3 spmv.c -o plain
     same "$(cat probed.out)" "$(./plain 3)"
     same "$(rows parts.csv function=multiply | counts)" "$((3 + 60000)) $((60000 + 390000))"

@@ -94,6 +94,26 @@ test_plain_statements_are_probed_as_safely() {
     done
 }
 
+test_counts_in_registers_are_exact_under_signals() {
+    local entries trips handled
+    for build in 'gcc -O2' 'gcc -O1 -fno-omit-frame-pointer' 'clang -O2'; do
+        RUN='./probed 2> wanted' try nests.c "$build"
+        objdump -d probed | sed -n '/<nest>:/,/^$/p' > nest.txt
+        contains nest.txt 0xffff0001
+        read -r entries trips handled < wanted
+        holds "$handled > 10" "signals"
+        counted nests.c "inner $entries $trips" "outer $((2000 + handled)) $entries"
+    done
+}
+
+test_a_crash_cuts_off_one_batch_at_most() {
+    local entries
+    RUN='./probed crash 2> wanted; true' profile gcc -O2 "${WHOLE[@]}" machine/nests.c
+    read -r entries _ < wanted
+    near "$(parts_of nests.c inner | total entries)" "$((entries - 500))" 500
+    contains pa-results/listing.txt "cut short"
+}
+
 test_a_counter_of_32_bits_goes_round() {
     build='gcc -O2'
     profile gcc -O2 machine/wide.c

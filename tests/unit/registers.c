@@ -7,6 +7,7 @@
 #include "code/unit.h"
 #include "object/image.h"
 #include "tests/harness/unit.h"
+#include "x86/emit.h"
 #include "x86/scratch.h"
 
 #include <dlfcn.h>
@@ -54,8 +55,7 @@ static void write_instructions(GString *text, GRand *random)
             if (*at == 'N')
                 g_string_append_printf(text, "%d", g_rand_int_range(random, -100, 100));
             else if (strchr("ABab", *at) && at[-1] != '%')
-                g_string_append(text,
-                                scratch_name(strchr("Aa", *at) ? a : b, g_ascii_isupper(*at) ? 64 : 32));
+                g_string_append(text, emit_name(strchr("Aa", *at) ? a : b, g_ascii_isupper(*at) ? 64 : 32));
             else
                 g_string_append_c(text, *at);
         }
@@ -73,7 +73,7 @@ static void write_function(GString *text, GRand *random, guint f)
                            f, f, f);
     for (gsize i = 0; i < G_N_ELEMENTS(used); i++)
         g_string_append_printf(text, "\tmovq own+%zu(%%rip),%s\n", OWN(start, used[i]),
-                               scratch_name(used[i], 64));
+                               emit_name(used[i], 64));
     g_string_append(text, "\tcmpq %rax,%rcx\n");
     for (guint block = 0; block < BLOCKS; block++) {
         g_string_append_printf(text, ".L%u_%u:\n\tnop\n", f, block);
@@ -165,7 +165,7 @@ static guint spoil(Edits *edits, guint line, X86Set dead)
     g_autoptr(GString) code = g_string_new(NULL);
     for (gint reg = 0; reg < X86_REGISTERS; reg++)
         if (dead & X86_BIT(reg))
-            g_string_append_printf(code, "\tmovabsq $0x5a5a5a5a5a5a5a5b,%s\n", scratch_name(reg, 64));
+            g_string_append_printf(code, "\tmovabsq $0x5a5a5a5a5a5a5a5b,%s\n", emit_name(reg, 64));
     g_string_append(code, dead & X86_BIT(X86_CARRY) ? "\tcmc\n" : "");
     g_string_append(code, dead & X86_BIT(X86_STATUS) ? "\tdecq own+16(%rip)\n" : "");
     edits_insert(edits, line, code->str);
@@ -200,7 +200,7 @@ static void record_header(Edits *edits, const CodeFunction *function)
     for (gint reg = 0; reg < X86_REGISTERS; reg++)
         g_string_append_printf(
             code, "\tmovq own+%zu(%%rip),%%xmm0\n\tmovq %%xmm0,own+%zu(%%rip)\n\tmovq %s,own+%zu(%%rip)\n",
-            OWN(latest, reg), OWN(earlier, reg), scratch_name(reg, 64), OWN(latest, reg));
+            OWN(latest, reg), OWN(earlier, reg), emit_name(reg, 64), OWN(latest, reg));
     edits_insert(edits,
                  CODE_INSN(function, CODE_BLOCK(function, function->loops->loops[0].header)->first)->line,
                  code->str);
