@@ -7,6 +7,7 @@ e2e_tests += tests/e2e/bodies.sh
 unit_tests += tests/unit/annotate
 unit_tests += tests/unit/chart
 unit_tests += tests/unit/findings
+e2e_tests += tests/e2e/events.sh
 e2e_tests += tests/e2e/findings.sh
 e2e_tests += tests/e2e/listing.sh
 e2e_tests += tests/e2e/pages.sh

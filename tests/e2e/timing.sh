@@ -79,40 +79,6 @@ test_time_outside_loops_is_named() {
     contains pa-results/listing.txt 'grow (probed)'
 }
 
-needs_perf() {
-    grep -q 'missing=".*not permit' pa-results/profile.xml && skip "the kernel permits no perf events"
-    return 0
-}
-
-test_events_are_counted_across_fork_and_threads() {
-    local how
-    echo 'exits.c,work' > ranges.txt
-    sed -i 's/trips = 2000/trips = 200000/; s/round < 1000/round < 20/' exits.c
-    for how in fork threads; do
-        RUN="PA_EVENTS=perf::TASK-CLOCK,NO_SUCH_EVENT ./probed $how" profile --ranges ranges.txt gcc -O2 -pthread exits.c
-        needs_perf
-        same "$(parts exits.c work kind=loop | cells measured_entries)" 60
-        # A trip takes some nanoseconds, and the task clock leaves out waiting for a core.
-        holds "$(parts exits.c work kind=loop | cells perf::TASK-CLOCK) > 60 * 200000"
-        holds "$(parts exits.c work kind=loop | cells perf::TASK-CLOCK) < 1.1e9 * $(loop exits.c work | cells total_s)"
-        same "$(parts exits.c work kind=loop | cells NO_SUCH_EVENT)" ""
-        contains pa-results/listing.txt NO_SUCH_EVENT
-    done
-}
-
-# The real PAPI counts nothing on a processor that it does not know, so this one stands in for it.
-test_each_thread_and_child_gets_its_own_papi_set() {
-    local how version
-    version=$(printf '#include <papi.h>\nPAPI_VERSION_MAJOR(PAPI_VERSION) * 100 + PAPI_VERSION_MINOR(PAPI_VERSION)' |
-        gcc -E -P - | tail -n 1)
-    gcc -O2 -fPIC -shared runtime/mock_papi.c -o "libpapi.so.$(((version) / 100)).$(((version) % 100))"
-    sed -i 's/round < 1000/round < 3/' exits.c
-    for how in fork threads; do
-        RUN="LD_LIBRARY_PATH=. PA_EVENTS=READS ./probed $how" profile gcc -O2 -pthread exits.c
-        same "$(parts exits.c work kind=loop | cells measured_entries READS)" "9 9" "$how"
-    done
-}
-
 calls_of() {
     rows calls.csv "caller=$1" "callee=$2" | total calls
 }
