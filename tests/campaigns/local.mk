@@ -10,7 +10,7 @@ campaign-csmith: stage
 	$(campaign)/csmith $(SEEDS)
 
 campaign-gcc-suite: stage
-	$(campaign)/gcc-suite '$(GCC_TESTSUITE)' $(COUNT)
+	$(campaign)/gcc-suite '$(GCC_TESTSUITE)' $(RANGE)
 
 campaign-oracle: stage tests/campaigns/nests$(EXEEXT) tests/campaigns/replay$(EXEEXT)
 	$(campaign)/oracle $(SEEDS)
