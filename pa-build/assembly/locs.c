@@ -5,6 +5,15 @@ GArray *locs_new(void)
     return g_array_new(FALSE, FALSE, sizeof(Loc));
 }
 
+/* Compilers number the files in the order in which they declare them. */
+static guint64 file_of(const Loc *loc)
+{
+    guint64 file = 0;
+    for (gsize i = 0; i < loc->position.length && g_ascii_isdigit(loc->position.start[i]); i++)
+        file = file * 10 + (guint)g_ascii_digit_value(loc->position.start[i]);
+    return file;
+}
+
 void locs_add(Text *text, const TextLine *directive)
 {
     GArray *locs = text->locs;
@@ -12,7 +21,8 @@ void locs_add(Text *text, const TextLine *directive)
     Loc loc = {text->lines->len,
                {rest.start, 0},
                !locs->len || g_array_index(locs, Loc, locs->len - 1).statement,
-               FALSE};
+               FALSE,
+               locs->len ? g_array_index(locs, Loc, locs->len - 1).files : 0};
     for (gsize i = 0; i < rest.length && (g_ascii_isdigit(rest.start[i]) || g_ascii_isspace(rest.start[i]));
          i++)
         loc.position.length++;
@@ -20,6 +30,7 @@ void locs_add(Text *text, const TextLine *directive)
     if (text_has(rest, "is_stmt"))
         loc.statement = !text_has(rest, "is_stmt 0");
     loc.fixed = text_has(rest, "view 0");
+    loc.files = MAX(loc.files, file_of(&loc));
     g_array_append_val(locs, loc);
 }
 
@@ -43,9 +54,9 @@ static void write_loc(GString *code, const Loc *loc, gboolean statement)
     g_string_append(code, statement ? " is_stmt 1\n" : " is_stmt 0\n");
 }
 
-void locs_borrow(GString *code, const Loc *loc)
+void locs_borrow(GString *code, const Loc *loc, const Loc *around)
 {
-    write_loc(code, loc, FALSE);
+    write_loc(code, file_of(loc) <= around->files ? loc : around, FALSE);
 }
 
 void locs_restore(GString *code, const Loc *loc)

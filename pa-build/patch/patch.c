@@ -235,7 +235,7 @@ static void write_for(Writer *writer, const Point *point, gint region, guint at,
     const Loc *own = region < 0 ? NULL : writer->lines[region];
     const Loc *around = own ? locs_at(writer->scheme->function->layout->text, at) : NULL;
     if (around)
-        locs_borrow(code, own);
+        locs_borrow(code, own, around);
     write_steps(writer, point, code);
     if (around)
         locs_restore(code, around);

@@ -40,6 +40,14 @@ test_a_unity_build_with_a_prefix_map_finds_both_files_of_one_name() {
     done
 }
 
+# The entry probe stands before the first mention of the header.
+test_a_loop_from_a_header_can_be_the_first_code_of_a_unit() {
+    echo 'static inline void wait(volatile int *n) { do --*n; while (*n); }' > wait.h
+    printf '#include "wait.h"\nvolatile int n = 9;\nint main(void) { wait(&n); }\n' > main.c
+    profile clang -O1 main.c
+    same "$(rows parts.csv | counts)" "1 9"
+}
+
 # The files are sparse.
 test_a_file_past_its_limit_is_refused_at_once() {
     profile gcc -O2 -pthread exits.c
