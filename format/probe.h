@@ -28,7 +28,8 @@
 /* The runtime's one thread-local object, `pa_thread`, in the initial-exec model. */
 typedef struct {
     char *base;
-    uint64_t way; /* probes only: 0 or PA_RECORD_SIZE, to choose between a part and its twin */
+    uint64_t way;   /* probes only: 0 or PA_RECORD_SIZE, to choose between a part and its twin */
+    uint64_t frame; /* of the innermost timed entry; all ones if there is none */
 } PaThreadWords;
 
 enum { PA_RECORD_SIZE = 64, PA_MAX_RECORDS = 32768 /* in one function */ };
@@ -81,8 +82,8 @@ typedef struct {
  * stand where %rsp points at the return address, so the flags and the red zone are dead:
  *
  *     first instruction   call *pa_call@GOTPCREL(%rip) ; nopl site(%rip)      after endbr64, before any label
- *     before each ret     call *pa_return@GOTPCREL(%rip)
- *     before a tail jump  pushq TARGET ; call *pa_tail@GOTPCREL(%rip) ; jmp ...
+ *     before each ret     call *pa_return@GOTPCREL(%rip)          needless if the frame is below
+ * pa_thread.frame before a tail jump  pushq TARGET ; call *pa_tail@GOTPCREL(%rip) ; jmp ...
  *
  * The site is a PA_SITE_ENTER with PA_NO_REGISTER, PA_RSP, a cfa of 8 and a skip of 0. TARGET is the operand
  * of a jump through a register or memory. For a jump to a symbol it is $0, and the jump must be unconditional

@@ -3,6 +3,8 @@ libbuild_a_SOURCES += \
 	pa-build/patch/counting.h \
 	pa-build/patch/holds.c \
 	pa-build/patch/holds.h \
+	pa-build/patch/jumps.c \
+	pa-build/patch/jumps.h \
 	pa-build/patch/lines.c \
 	pa-build/patch/lines.h \
 	pa-build/patch/patch.c \

@@ -2,11 +2,10 @@
 
 #include "patch/counting.h"
 #include "patch/holds.h"
+#include "patch/jumps.h"
 #include "patch/lines.h"
 #include "patch/points.h"
 #include "patch/tables.h"
-
-#include <string.h>
 
 /* The code that is added behind a fragment's last instruction: detours, then slow paths. */
 typedef struct {
@@ -78,59 +77,23 @@ static void note_entry_frames(Scheme *scheme)
     }
 }
 
-/* The operand of an indirect jump, as another instruction would name it; NULL for a direct jump. */
-static char *operand_of(const Scheme *scheme, const CodeInsn *jump)
-{
-    const TextLine *line = TEXT_LINE(scheme->function->layout->text, jump->last_line);
-    TextSlice operand = line->arguments;
-    if (!text_starts(line->word, "jmp"))
-        text_next_token(&operand); /* the mnemonic, after a prefix */
-    g_autofree char *text = g_strstrip(g_strndup(operand.start, operand.length));
-    return strcmp(jump->is.operands, "rel") == 0 ? NULL : g_strdup(text + (text[0] == '*'));
-}
-
-static void write_tail(const Scheme *scheme, GString *code, const CodeInsn *jump)
-{
-    g_autofree char *operand = operand_of(scheme, jump);
-    probe_tail(code, operand, scheme->function->layout->text->intel);
-}
-
 static char *detour_of(const Writer *writer, const CodeEdge *edge)
 {
     return g_strdup_printf(".Lpa%u_edge%td", writer->probes.function,
                            edge - CODE_EDGE(writer->scheme->function, 0));
 }
 
-/* The label in a row of an edge's jump table, if the row leads along that edge; else nothing. */
-static TextSlice table_entry(const CodeFunction *function, const CodeEdge *edge, guint line)
-{
-    TextSlice rest = TEXT_LINE(function->layout->text, line)->arguments;
-    TextSlice name = text_next_token(&rest);
-    if (layout_block_at(function, (guint)labels_find(function->layout->labels, name)) != (gint)edge->to)
-        name.length = 0;
-    return name;
-}
-
 static void write_pick(const Writer *writer, const X86Point *at, const CodeEdge *edge)
 {
-    const CodeFunction *function = writer->scheme->function;
-    const Text *text = function->layout->text;
-    const CodeInsn *jump = layout_last_insn(function, edge->from);
-    g_autofree char *operand = operand_of(writer->scheme, jump), *detour = detour_of(writer, edge);
-    g_autoptr(GHashTable) picked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint line = edge->table + 1, end = labels_table_end(text, edge->table); line < end; line++) {
-        TextSlice name = table_entry(function, edge, line);
-        char *label = g_strndup(name.start, name.length);
-        if (g_hash_table_add(picked, label) && name.length)
-            probe_pick(at, operand, jump->is.reads, text->intel, label, detour);
-    }
+    g_autofree char *detour = detour_of(writer, edge);
+    jumps_write_pick(writer->scheme->function, at, edge, detour);
 }
 
-static void write_lent(const Scheme *scheme, GString *code, gboolean store)
+static void write_lent(const Scheme *scheme, GString *code, X86Lending lending)
 {
     for (gint reg = 0; reg < X86_REGISTERS; reg++)
         if (scheme->lent & X86_BIT(reg))
-            probe_lend(code, reg, redzone_lent_slot(&scheme->zone, reg), store);
+            probe_lend(code, reg, redzone_lent_slot(&scheme->zone, reg), lending);
 }
 
 static void write_step(Writer *writer, const X86Point *at, const Step *step)
@@ -141,7 +104,7 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
         probe_call(&writer->probes, at->code);
         break;
     case STEP_LEND:
-        write_lent(writer->scheme, at->code, TRUE);
+        write_lent(writer->scheme, at->code, X86_LEND);
         break;
     case STEP_UNWOUND:
         probe_unwound(&writer->probes, at, step->amount);
@@ -163,10 +126,12 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
         write_pick(writer, at, CODE_EDGE(writer->scheme->function, step->amount));
         break;
     case STEP_RETURN:
-        probe_return(at->code);
+        write_lent(writer->scheme, at->code, X86_GIVE_BACK);
+        probe_return(&writer->probes, at);
         break;
     case STEP_TAIL:
-        write_tail(writer->scheme, at->code, CODE_INSN(writer->scheme->function, step->amount));
+        jumps_write_tail(writer->scheme->function, at->code,
+                         CODE_INSN(writer->scheme->function, step->amount));
         break;
     }
 }
@@ -208,6 +173,13 @@ static void restate(Writer *writer, guint line, const CfiState *from, const CfiS
 {
     g_autoptr(GString) rules = g_string_new(NULL);
     cfi_restate(rules, from, to);
+    edits_insert(writer->edits, line, rules->str);
+}
+
+static void restate_lent(Writer *writer, guint line)
+{
+    g_autoptr(GString) rules = g_string_new(NULL);
+    write_lent(writer->scheme, rules, X86_STILL_LENT);
     edits_insert(writer->edits, line, rules->str);
 }
 
@@ -265,6 +237,8 @@ static gboolean write_points_to(Writer *writer, guint line)
         }
         edits_insert(writer->edits, point->line, code->str);
         restate(writer, described + 1, state, given);
+        if (calls_on_leaving(point))
+            restate_lent(writer, described + 1);
     }
     return writer->next > first;
 }
@@ -313,33 +287,12 @@ static void write_in_line(Writer *writer)
     write_points_to(writer, G_MAXUINT);
 }
 
-/* Points a jump, or the entries of a table of its own, at `label`. Returns what they named. */
-static TextSlice redirect(Writer *writer, const CodeEdge *edge, const char *label)
-{
-    const CodeFunction *function = writer->scheme->function;
-    const CodeLayout *layout = function->layout;
-    guint line = layout_last_insn(function, edge->from)->last_line;
-    TextSlice target = TEXT_LINE(layout->text, line)->arguments;
-    if (edge->kind == CODE_EDGE_JUMPS) {
-        edits_replace(writer->edits, line, target, label);
-        return target;
-    }
-    for (guint entry = edge->table + 1, end = labels_table_end(layout->text, edge->table); entry < end;
-         entry++) {
-        TextSlice name = table_entry(function, edge, entry);
-        if (name.length && edge->kind == CODE_EDGE_TABLE)
-            edits_replace(writer->edits, entry, name, label);
-        target = name.length ? name : target;
-    }
-    return target;
-}
-
 static void write_detour(Writer *writer, const Point *point)
 {
     Annex *annex = &writer->annexes[point->fragment];
     const CfiState *state = state_of(writer->scheme, point);
     g_autofree char *label = detour_of(writer, point->edge);
-    TextSlice target = redirect(writer, point->edge, label);
+    TextSlice target = jumps_redirect(writer->edits, writer->scheme->function, point->edge, label);
     TablesSpan span = span_of(writer->scheme, point, TRUE);
     tables_cut(writer->tables, annex->detours, point->fragment, span);
     cfi_restate(annex->detours, annex->after_detours, state);
@@ -368,10 +321,8 @@ static void open_annexes(Writer *writer)
         const CfiState *state = state_at(writer->scheme, annex->line);
         *annex = (Annex){annex->line, g_string_new(NULL), g_string_new(NULL), state, state, state};
         cut(writer, PA_AT(fragments, BodyFragment, f)->first + 1, f, TABLES_GAP);
-        g_autoptr(GString) rule = g_string_new(NULL);
         if (f)
-            write_lent(writer->scheme, rule, FALSE);
-        edits_insert(writer->edits, PA_AT(fragments, BodyFragment, f)->first + 1, rule->str);
+            restate_lent(writer, PA_AT(fragments, BodyFragment, f)->first + 1);
     }
 }
 

@@ -183,7 +183,7 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .parts = g_new0(X86Part, regions->regions->len + 1),
                        .loops = g_new0(SchemeLoop, function->loops->count + 1),
                        .points = g_array_new(FALSE, FALSE, sizeof(Point))};
-    if (convention == LIVENESS_UNKNOWN || SCHEME_REGION(scheme, 0)->part.kind == PA_PART_FUNCTION)
+    if (convention == LIVENESS_UNKNOWN)
         scheme->zone.lendable = 0;
     for (guint loop = 0; loop < function->loops->count; loop++)
         scheme->loops[loop].region = -1;

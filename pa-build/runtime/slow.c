@@ -129,7 +129,7 @@ static void enter(Visit *visit)
     const PaRecord *record = &thread->records[visit->spot.slot];
     pa_timing_unwind(thread, &visit->spot, visit->spot.depth);
     uint32_t passed = record->grant + (record->exit == PA_EXIT_NONE);
-    visit->callers = pa_thread.frame == visit->spot.frame ? thread->header->top : 0;
+    visit->callers = pa_thread.words.frame == visit->spot.frame ? thread->header->top : 0;
     if (!visit->callers && passed >= WORTH_PLACING && pa_timing_within_budget(thread))
         pa_thread_aside(find_callers, visit);
     uint32_t node =

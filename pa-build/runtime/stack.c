@@ -30,7 +30,7 @@ static void publish(PaThreadState *thread, uint32_t moved)
     }
     const PaEntry *top = pa_stack_top(thread, true);
     thread->header->top = node_below(thread, thread->depth);
-    pa_thread.frame = top ? top->frame : UINT64_MAX;
+    pa_thread.words.frame = top ? top->frame : UINT64_MAX;
 }
 
 static void move(PaThreadState *thread, uint32_t to, uint32_t from)

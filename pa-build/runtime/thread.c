@@ -27,7 +27,7 @@ void pa_switch(void (*work)(void *), void *argument, void *stack, Save save);
 /* What probes of threads that are not started count in. It only ever sends them to the slow path. */
 static _Alignas(PA_PAGE) char nowhere[PA_DUMMY_SIZE + PA_RECORDS_SIZE];
 
-_Thread_local PaLocal pa_thread = {.words.base = nowhere, .frame = UINT64_MAX};
+_Thread_local PaLocal pa_thread = {.words = {.base = nowhere, .frame = UINT64_MAX}};
 
 static struct {
     int lock;
@@ -43,7 +43,7 @@ void pa_thread_stand_in(void)
         return;
     pa_sys_zero(&pa_thread, sizeof pa_thread);
     pa_thread.words.base = nowhere;
-    pa_thread.frame = UINT64_MAX;
+    pa_thread.words.frame = UINT64_MAX;
     pa_thread.early = true;
 }
 
@@ -268,7 +268,7 @@ void pa_thread_forget_all(void)
     }
     pa_thread.state = NULL;
     pa_thread.links = NULL;
-    pa_thread.frame = UINT64_MAX;
+    pa_thread.words.frame = UINT64_MAX;
 }
 
 bool pa_thread_is_busy(uintptr_t stack)

@@ -79,7 +79,6 @@ typedef struct PaThreadState {
 
 typedef struct {
     PaThreadWords words;
-    uint64_t frame; /* of the innermost timed entry; all ones if there is none */
     PaLink *links;
     uint64_t link_mask;                          /* in bytes */
     uint64_t tail_frame, tail_from, tail_target; /* the last tail jump */
@@ -91,7 +90,8 @@ typedef struct {
     bool early;   /* this only stands in, until the loader has set up the thread-local storage */
 } PaLocal;
 
-_Static_assert(offsetof(PaLocal, frame) == PA_LOCAL_FRAME && offsetof(PaLocal, links) == PA_LOCAL_LINKS &&
+_Static_assert(offsetof(PaLocal, words.frame) == PA_LOCAL_FRAME &&
+                   offsetof(PaLocal, links) == PA_LOCAL_LINKS &&
                    offsetof(PaLocal, link_mask) == PA_LOCAL_LINK_MASK &&
                    offsetof(PaLocal, tail_frame) == PA_LOCAL_TAIL_FRAME &&
                    offsetof(PaLocal, tail_from) == PA_LOCAL_TAIL_FROM &&

@@ -126,7 +126,7 @@ static void finish(PaThreadState *thread, PaEntry *entry)
 /* Such an entry ended at some unknown time before, so it earns nothing. */
 void pa_timing_unwind_below(PaThreadState *thread, uint64_t frame)
 {
-    while (pa_thread.frame < frame) {
+    while (pa_thread.words.frame < frame) {
         PaEntry *top = pa_stack_top(thread, true);
         /* A handler's stack may lie above the one that it interrupted, whose frames are still there. */
         if (!top ||

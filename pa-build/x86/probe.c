@@ -202,11 +202,14 @@ void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, 
             emit(point->code, "movq %d(%%rsp),%s", part->parked[reg], Q(reg));
 }
 
-void probe_lend(GString *code, gint reg, gint slot, gboolean store)
+void probe_lend(GString *code, gint reg, gint slot, X86Lending lending)
 {
-    if (store)
+    if (lending == X86_LEND)
         emit(code, "movq %s,%d(%%rsp)", Q(reg), slot + 8);
-    emit(code, ".cfi_offset %s,%d", Q(reg), slot);
+    if (lending == X86_GIVE_BACK)
+        emit(code, ".cfi_restore %s", Q(reg));
+    else
+        emit(code, ".cfi_offset %s,%d", Q(reg), slot);
 }
 
 void probe_way(X86Probes *probes, const X86Point *point, gboolean second)
@@ -236,9 +239,20 @@ void probe_call(X86Probes *probes, GString *code)
     emit(code, "nopl .Lpa%u_site%u(%%rip)", probes->function, add_site(probes, site));
 }
 
-void probe_return(GString *code)
+void probe_return(X86Probes *probes, const X86Point *point)
 {
+    GString *code = point->code;
+    gint dead = g_bit_nth_lsf(X86_GENERAL & ~point->live, -1);
+    guint label = probes->labels++;
+    if (dead >= 0) {
+        emit(code, "movq pa_thread@gottpoff(%%rip),%s", Q(dead));
+        emit(code, "movq %%fs:%zu(%s),%s", offsetof(PaThreadWords, frame), Q(dead), Q(dead));
+        emit(code, "subq $8,%s", Q(dead));
+        emit(code, "cmpq %s,%%rsp", Q(dead));
+        emit(code, "jb .Lpa%u_back%u", probes->function, label);
+    }
     emit(code, "call *pa_return@GOTPCREL(%%rip)");
+    g_string_append_printf(code, ".Lpa%u_back%u:\n", probes->function, label);
 }
 
 void probe_tail(GString *code, const char *target, gboolean intel)

@@ -19,14 +19,18 @@ void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, 
 void probe_way(X86Probes *probes, const X86Point *point, gboolean second);
 void probe_unwound(X86Probes *probes, const X86Point *point, guint depth);
 
-/* At the start of a fragment, tells the unwinder that a lent register is at the frame address plus `slot`;
- * with `store`, also puts it there.
- */
-void probe_lend(GString *code, gint reg, gint slot, gboolean store);
+typedef enum {
+    X86_LEND,       /* at the function's start: stores the register in its slot */
+    X86_STILL_LENT, /* where the rules start anew */
+    X86_GIVE_BACK,  /* before a call overwrites the slot */
+} X86Lending;
+
+/* Tells the unwinder where a lent register is. `slot` counts from the frame address. */
+void probe_lend(GString *code, gint reg, gint slot, X86Lending lending);
 
 /* A function's own probes. `target` is the operand of an indirect tail call, or NULL. */
 void probe_call(X86Probes *probes, GString *code);
-void probe_return(GString *code);
+void probe_return(X86Probes *probes, const X86Point *point);
 void probe_tail(GString *code, const char *target, gboolean intel);
 
 /* Before a jump through `target`, which reads the registers `used`: goes to `detour` if that jump would go to

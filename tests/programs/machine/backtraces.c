@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
+#include <unwind.h>
 
 #define KEEP __attribute__((noinline))
 
@@ -35,6 +36,16 @@ KEEP static long crowded(long n)
     return a + b + c + d + e + f + g + h + j + k + l + m + o;
 }
 
+/* With so few, they borrow the caller's. */
+KEEP static float rows(long n)
+{
+    float sum = 0;
+    for (long i = 1; i < n; i++)
+        for (long j = 0; j < i; j++)
+            sum += from[j] * to[i];
+    return sum;
+}
+
 KEEP static long realigned(long n)
 {
     _Alignas(64) volatile char fixed[64] = {0};
@@ -61,7 +72,22 @@ KEEP static void work(void)
         leaf(from + 1, from, size);
         sink = realigned(size) + crowded(size);
         clear(to, size);
+        to[0] = rows(size);
     }
+}
+
+/* The callee-saved registers of main must come out the same each time. GCC's own rule for %rbp is wrong for
+ * a moment where it realigns the stack. */
+static _Unwind_Reason_Code check_registers(struct _Unwind_Context *context, void *found)
+{
+    static const int saved[] = {3, 12, 13, 14, 15};
+    static _Unwind_Word first[sizeof saved / sizeof *saved];
+    for (size_t i = 0;
+         in_main && _Unwind_GetIP(context) == (_Unwind_Ptr)in_main && i < sizeof saved / sizeof *saved; i++) {
+        first[i] = taken ? first[i] : _Unwind_GetGR(context, saved[i]);
+        *(int *)found &= first[i] == _Unwind_GetGR(context, saved[i]);
+    }
+    return _URC_NO_REASON;
 }
 
 /* SIGUSR1 sets the trap flag of the code that it interrupts, and the end of `outermost` clears it. */
@@ -74,6 +100,7 @@ static void unwind(int signal, siginfo_t *info, void *context)
     *flags = in_main ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
     for (int i = 0; i < count; i++)
         found |= frames[i] == in_main;
+    _Unwind_Backtrace(check_registers, &found);
     if (!found && !lost++)
         backtrace_symbols_fd(frames, count, 2);
     /* A trap with its signal blocked would end the program, so the runtime is not let to block any. */
