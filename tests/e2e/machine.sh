@@ -115,9 +115,13 @@ test_a_crash_cuts_off_one_batch_at_most() {
 }
 
 test_a_counter_of_32_bits_goes_round() {
+    local mark
     build='gcc -O2'
     profile gcc -O2 machine/wide.c
     counted wide.c 'all 1 4294967296' 'odd 1 12000'
+    for mark in signed missed chasing; do
+        same "$mark $(parts_of wide.c $mark | total trips)" "$(grep $mark probed.out)"
+    done
     same "$(parts_of wide.c over | counts)" \
         "1 $(awk 'BEGIN { for (j = 0; j < 2^32 - 200000; j = (j + 1000001) % 2^32) n++; print n }')"
 }
