@@ -13,7 +13,7 @@
 
 enum { TRAP_FLAG = 0x100 };
 
-static volatile long size = 5, sink;
+static volatile long size = 5, sink, realigning;
 static volatile long taken, lost;
 static void *volatile in_main;
 float from[64], to[64];
@@ -70,17 +70,19 @@ KEEP static void work(void)
     for (long i = 0; i < size - 3; i++) {
         leaf(to, from + i, 4 * size + 1);
         leaf(from + 1, from, size);
-        sink = realigned(size) + crowded(size);
+        realigning = 1; /* GCC's own rules for saved registers are wrong in that epilogue */
+        sink = realigned(size);
+        realigning = 0;
+        sink += crowded(size);
         clear(to, size);
         to[0] = rows(size);
     }
 }
 
-/* The callee-saved registers of main must come out the same each time. GCC's own rule for %rbp is wrong for
- * a moment where it realigns the stack. */
+/* The callee-saved registers of main must come out the same each time. */
 static _Unwind_Reason_Code check_registers(struct _Unwind_Context *context, void *found)
 {
-    static const int saved[] = {3, 12, 13, 14, 15};
+    static const int saved[] = {3, 6, 12, 13, 14, 15};
     static _Unwind_Word first[sizeof saved / sizeof *saved];
     for (size_t i = 0;
          in_main && _Unwind_GetIP(context) == (_Unwind_Ptr)in_main && i < sizeof saved / sizeof *saved; i++) {
@@ -100,7 +102,8 @@ static void unwind(int signal, siginfo_t *info, void *context)
     *flags = in_main ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
     for (int i = 0; i < count; i++)
         found |= frames[i] == in_main;
-    _Unwind_Backtrace(check_registers, &found);
+    if (!realigning)
+        _Unwind_Backtrace(check_registers, &found);
     if (!found && !lost++)
         backtrace_symbols_fd(frames, count, 2);
     /* A trap with its signal blocked would end the program, so the runtime is not let to block any. */
