@@ -83,4 +83,15 @@ END
     done
 }
 
+test_a_probe_may_stand_before_the_first_line_of_a_header() {
+    local compiler
+    echo 'static inline void drain(volatile int *left) { do --*left; while (*left); }' > drain.h
+    printf '%s\n' '#include "drain.h"' 'int main(void) { volatile int left = 5; drain(&left); }' > drain.c
+    for compiler in gcc clang; do
+        rm -rf pa-data
+        profile "$compiler" -O2 drain.c
+        same "$(rows loops.csv | cells file iterations | xargs)" "drain.h 5"
+    done
+}
+
 run_cases "$@"
