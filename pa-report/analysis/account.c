@@ -105,9 +105,9 @@ static void add_counts(Books *books, const AccountThread *view, double cycle_ns)
         gint number = view->parts[i];
         if (number < 0 || (!count->entries && !count->trips))
             continue;
-        PaThreadShare *share = share_of(books, number);
-        share->entries += count->entries;
-        share->trips += count->trips;
+        share_of(books, number);
+        part_at(books, number)->entries += count->entries;
+        part_at(books, number)->trips += count->trips;
         part_at(books, number)->measured_entries += count->measured_entries;
         books->ledgers[number].measured_trips += count->measured_trips;
         const AccountPart *part = &books->tree.parts[number];
@@ -194,7 +194,7 @@ static void add_totals(Books *books)
         if (context->parent >= 0)
             *PA_AT(books->totals, guint64, context->parent) += ns;
         if (PA_AT(books->tree.owners, AccountOwners, index)->outermost)
-            share_of(books, context->part)->total_ns += ns;
+            part_at(books, context->part)->total_ns += ns;
     }
     g_array_set_size(books->touched, 0);
 }
@@ -334,10 +334,7 @@ static void finish_parts(const Books *books)
     for (guint i = 0; i < books->account->shares->len; i++) {
         const PaThreadShare *share = PA_AT(books->account->shares, PaThreadShare, i);
         PaPartAccount *part = part_at(books, (gint)share->part);
-        part->entries += share->entries;
-        part->trips += share->trips;
         part->self_ns += share->self_ns;
-        part->total_ns += share->total_ns;
         part->setup_ns += share->setup_ns;
     }
     for (gint i = 0; i < (gint)books->tree.part_count; i++) {

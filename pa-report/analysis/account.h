@@ -40,11 +40,11 @@ typedef struct {
     guint64 setup_ns; /* counts in the parent's total, and not in its own */
 } PaContext;
 
-/* One part in one thread. */
+/* One part in one thread that ran it. A large report has millions. */
 typedef struct {
     guint process, thread; /* indexes in PaRuns.processes and PaProcess.threads */
     guint part;
-    guint64 entries, trips, self_ns, total_ns, setup_ns;
+    guint64 self_ns, setup_ns;
 } PaThreadShare;
 
 /* Time outside all loops. With no library, `function` is a probed one or a phrase such as "(the profiler)".

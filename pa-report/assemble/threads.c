@@ -58,8 +58,7 @@ static void add_slices(const Passes *passes, const guint *first_thread)
     for (guint i = 0; i < passes->account->shares->len; i++) {
         const PaThreadShare *from = PA_AT(passes->account->shares, PaThreadShare, i);
         const ModelPart *part = passes->part_of[from->part];
-        for (guint s = 0; part && (from->entries || from->self_ns || from->setup_ns) && s < part->shares->len;
-             s++) {
+        for (guint s = 0; part && s < part->shares->len; s++) {
             const ModelShare *share = PA_AT(part->shares, ModelShare, s);
             if (!share->loop || share->loop->state != MODEL_LOOP_RAN)
                 continue;

@@ -70,7 +70,6 @@ void pass_part_times(Passes *passes)
         add_count(&model->samples, passes->account->samples);
     g_autofree Tally *selves = g_new0(Tally, model->parts->len);
     g_autofree Tally *totals = g_new0(Tally, model->parts->len);
-    g_autofree Tally *setups = g_new0(Tally, model->parts->len);
     g_autofree gint *groups = g_new(gint, passes->number_count);
     for (guint n = 0; n < passes->number_count; n++) {
         ModelPart *part = passes->part_of[n];
@@ -82,15 +81,11 @@ void pass_part_times(Passes *passes)
         tally_add(&selves[groups[n]], SECONDS(account->self_ns), tally_method_of(account->self_method),
                   (double)account->samples);
         tally_add(&totals[groups[n]], SECONDS(account->total_ns), tally_method_of(account->total_method), 0);
-        if (account->setup_ns)
-            tally_add(&setups[groups[n]], SECONDS(account->setup_ns), tally_method_of(account->setup_method),
-                      (double)account->setup_samples);
     }
     g_autofree guint64 *total_ns = account_group_totals(passes->account, groups, model->parts->len);
     for (guint p = 0; p < model->parts->len; p++) {
         ModelPart *part = model->parts->pdata[p];
         tally_store(&selves[p], model, &part->time);
-        tally_store(&setups[p], model, &part->setup);
         part->time.total = isnan(part->time.self) ? NAN : MAX(SECONDS(total_ns[p]), part->time.self);
         source_of(passes, part)->total_method = tally_method(&totals[p]);
     }
@@ -135,17 +130,21 @@ static void give_share(Tally *tally, const ModelPart *part, const ModelShare *sh
               (double)part->time.samples * share->ratio);
 }
 
-static void give_setup(const Model *model, ModelLoop *loop, Tally *self)
+static void give_setups(const Passes *passes, Tally *selves)
 {
-    Tally setup = {0};
-    for (guint p = 0; p < loop->parts->len; p++) {
-        const ModelTime *time = &((const ModelPart *)loop->parts->pdata[p])->setup;
-        if (isnan(time->self))
+    const Model *model = passes->model;
+    g_autofree Tally *setups = g_new0(Tally, model->loops->len);
+    for (guint n = 0; n < passes->number_count; n++) {
+        const PaPartAccount *account = PA_AT(passes->account->parts, PaPartAccount, n);
+        const ModelLoop *loop = passes->part_of[n] ? passes->part_of[n]->loop : NULL;
+        if (!loop || !account->setup_ns)
             continue;
-        tally_add(&setup, time->self, time->method, (double)time->samples);
-        tally_add(self, time->self, time->method, (double)time->samples);
+        ModelMethod method = tally_method_of(account->setup_method);
+        tally_add(&setups[loop->id - 1], SECONDS(account->setup_ns), method, (double)account->setup_samples);
+        tally_add(&selves[loop->id - 1], SECONDS(account->setup_ns), method, (double)account->setup_samples);
     }
-    tally_store(&setup, model, &loop->setup);
+    for (guint l = 0; l < model->loops->len; l++)
+        tally_store(&setups[l], model, &((ModelLoop *)model->loops->pdata[l])->setup);
 }
 
 /* A part's events include those of the parts inside it, and cannot be parted among fused loops. */
@@ -182,13 +181,13 @@ void pass_loop_times(Passes *passes)
                 give_share(&tallies[share->loop->id - 1], part, share);
         }
     }
+    give_setups(passes, tallies);
     wake_parents(passes, tallies);
     model->in_loops = 0;
     for (guint l = 0; l < model->loops->len; l++) {
         ModelLoop *loop = model->loops->pdata[l];
         if (loop->state != MODEL_LOOP_RAN)
             continue;
-        give_setup(model, loop, &tallies[l]);
         tally_store(&tallies[l], model, &loop->time);
         loop->time.self = tallies[l].seconds;
         give_events(model, loop);

@@ -184,7 +184,7 @@ ModelPart *model_add_part(Model *model)
     part->id = model->parts->len + 1;
     part->label = part->function = part->symbol = part->callee = "";
     part->entries = part->trips = part->measured_entries = part->iterations = MODEL_NO_COUNT;
-    part->time = part->setup = no_time;
+    part->time = no_time;
     part->events = no_events(model);
     part->instructions = g_array_new(FALSE, FALSE, sizeof(ModelInstruction));
     part->cycles = NAN;

@@ -155,8 +155,7 @@ struct ModelPart {
     gint64 entries, trips, measured_entries;
     gint64 iterations; /* trips * factor */
     ModelTime time;
-    ModelTime setup; /* of the guards and set-up code that serve it: in the self time of `loop` alone */
-    double *events;  /* one for each of Model.events, parts inside included */
+    double *events; /* one for each of Model.events, parts inside included */
     GArray
         *instructions; /* ModelInstruction, without those of parts inside; empty if its function never ran */
     double cycles;     /* of one trip by the table: the sum of its instructions' */
