@@ -23,7 +23,7 @@ gboolean files_write(const char *path, const char *data, gsize size, gboolean ap
     FILE *file = g_str_equal(path, "-") ? stdout : fopen(path, append ? "ae" : "we");
     if (!file)
         return files_fail(error, "write", path);
-    gboolean written = fwrite(data, 1, size, file) == size;
+    gboolean written = !size || fwrite(data, 1, size, file) == size; /* an empty mapping is NULL */
     written &= (file == stdout ? fflush(file) : fclose(file)) == 0;
     return written || files_fail(error, "write", path);
 }
