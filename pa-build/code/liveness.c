@@ -59,6 +59,19 @@ static X86Set arguments(const Rules *rules, const CodeInsn *call)
     return X86_GENERAL & ~(rules->passes_r11 ? 0 : X86_BIT(X86_R11)) & ~(unnested ? X86_BIT(X86_R10) : 0);
 }
 
+/* A computed goto may be a tail call, which leaves no frame, or a longjmp, which sets the stack pointer. */
+static gboolean may_leave(const CodeFunction *function, const CodeInsn *jump)
+{
+    FlowList next = function->graph->successors[jump->block];
+    if (next.count && next.nodes[0] != (guint)function->layout->hub)
+        return FALSE;
+    X86Set written = 0;
+    for (const CodeInsn *insn = CODE_INSN(function, CODE_BLOCK(function, jump->block)->first); insn < jump;
+         insn++)
+        written |= insn->is.flow == X86_CALLS ? 0 : insn->is.writes;
+    return !next.count || written & X86_BIT(X86_RSP) || layout_is_frameless(function, jump->line);
+}
+
 static X86Set step_back(const Rules *rules, const CodeInsn *insn, X86Set live)
 {
     const CodeFunction *function = rules->function;
@@ -68,10 +81,8 @@ static X86Set step_back(const Rules *rules, const CodeInsn *insn, X86Set live)
         live = rules->at_return;
     else if (insn->tail_call)
         live |= rules->at_return | arguments(rules, insn);
-    else if (insn->is.flow == X86_JUMPS_INDIRECTLY &&
-             (!function->graph->successors[insn->block].count ||
-              function->graph->successors[insn->block].nodes[0] == (guint)function->layout->hub))
-        live |= X86_GENERAL; /* a computed goto may be a tail call or a longjmp */
+    else if (insn->is.flow == X86_JUMPS_INDIRECTLY && may_leave(function, insn))
+        live |= X86_GENERAL;
     return (live & ~insn->is.kills) | insn->is.reads | rules->always;
 }
 

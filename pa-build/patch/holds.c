@@ -75,15 +75,21 @@ static X86Hold take_slot(Chooser *chooser, guint loop)
     return (X86Hold){X86_NONE, redzone_slot(&chooser->scheme->zone, frame_of(chooser, loop), (guint)index)};
 }
 
-/* An unwinder can start at any instruction, so it must not need a parked register. A probe before a computed
- * goto must not take the register that holds the target. */
+/* Such a loop can be entered by a computed goto. Its probe stands before that jump, and so must not overwrite
+ * the register that holds the target. */
+static gboolean has_hub(const Chooser *chooser, guint loop)
+{
+    const CodeFunction *function = chooser->scheme->function;
+    return loops_contain(function->loops, loop, (guint)function->layout->hub);
+}
+
+/* An unwinder can start at any instruction, so it must not need a parked register. */
 static X86Set parkable_in(const Chooser *chooser, guint loop)
 {
     const Scheme *scheme = chooser->scheme;
     const CodeLayout *layout = scheme->function->layout;
     const CfiState *frame = frame_of(chooser, loop);
-    if (!closed_part(chooser, loop) || !frame ||
-        loops_contain(scheme->function->loops, loop, (guint)layout->hub))
+    if (!closed_part(chooser, loop) || !frame || has_hub(chooser, loop))
         return 0;
     X86Set parkable = free_slots(chooser, loop) ? X86_CALLER_SAVED | cfi_saved_in(frame) : 0;
     parkable &= ~scheme->liveness->always;
@@ -117,7 +123,7 @@ static X86Set free_in(const Chooser *chooser, guint loop)
         dead &= ~scheme->loops[outer].telling;
         parked |= chooser->claims[outer].parked;
     }
-    return dead | parked;
+    return (has_hub(chooser, loop) ? 0 : dead) | parked;
 }
 
 /* A register for the length of a loop. If none is free, the outermost loop from `parker` outwards that can
