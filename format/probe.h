@@ -10,9 +10,11 @@
  *
  *     entry              subq $1,down(R) ; js slow       PA_SITE_ENTER
  *     exit, no calls     add delta,sum(R) ; js slow      PA_SITE_LEAVE; the top bit of sum means "timed"
- *     block, no calls    subq $1,down(R)                 the slow paths of the loop around it look at its
- * record trip, with calls   subq $1,ticks(R) ; js slow      PA_SITE_TICK exit, with calls   cmp mark(R),FRAME
- * ; jae slow    PA_SITE_LEAVE; may be taken needlessly
+ *     trip, with calls   subq $1,ticks(R) ; js slow      PA_SITE_TICK
+ *     exit, with calls   cmp mark(R),FRAME ; jae slow    PA_SITE_LEAVE; may be taken needlessly
+ *
+ * Inside a loop with no calls, a block's entry needs no slow path (PaSite.quiet), and an inner loop may
+ * gather `down` and `sum` in registers, which it adds to the record before each slow path.
  *
  * R is never held across a call, so fork and a move to another thread cannot leave it stale. The slow path is
  *

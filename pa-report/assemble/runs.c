@@ -83,7 +83,7 @@ static void add_warnings(Model *model, const Profile *profile)
 {
     if (model->cut_short)
         model_add_note(model, MODEL_NOTE_WARNING, "",
-                       "%u of %u process%s cut short, so the loops then running may lack their last trips",
+                       "%u of %u process%s cut short, so the loops then running may lack their last counts",
                        model->cut_short, model->processes, model->processes == 1 ? "" : "es");
     if (profile->from_trace)
         model_add_note(model, MODEL_NOTE_WARNING, "",
