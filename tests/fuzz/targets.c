@@ -31,6 +31,14 @@ MAY_LEAK(const char *, g_intern_string)
 MAY_LEAK(const char *, g_intern_static_string)
 MAY_LEAK(GQuark, g_quark_from_static_string)
 
+/* GLib's constructor makes the first table. */
+__attribute__((section(".preinit_array"), used)) static void (*const before_glib)(void) = __lsan_disable;
+
+__attribute__((constructor)) static void after_glib(void)
+{
+    __lsan_enable();
+}
+
 static void read_assembly(const char *path, GError **error)
 {
     g_autoptr(CodeUnit) unit = code_unit_read(path, error);
