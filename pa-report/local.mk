@@ -33,6 +33,7 @@ libreport_a_SOURCES += pa-report/input/installed.c pa-report/input/installed.h
 libreport_a_SOURCES += \
 	pa-report/analysis/account.c pa-report/analysis/account.h \
 	pa-report/analysis/account_calls.c pa-report/analysis/account_calls.h \
+	pa-report/analysis/account_method.c pa-report/analysis/account_method.h \
 	pa-report/analysis/account_outside.c pa-report/analysis/account_outside.h \
 	pa-report/analysis/account_rates.c pa-report/analysis/account_rates.h \
 	pa-report/analysis/account_split.c pa-report/analysis/account_split.h \

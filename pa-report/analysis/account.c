@@ -3,6 +3,7 @@
 #include "analysis/account.h"
 
 #include "analysis/account_calls.h"
+#include "analysis/account_method.h"
 #include "analysis/account_outside.h"
 #include "analysis/account_split.h"
 
@@ -16,15 +17,10 @@ enum { MAX_EVENTS = 64 };
 #define ENTRY_CYCLES 1.5
 #define CALL_CYCLES 12.0
 
-#define NEARLY_ALL 0.98
-
-/* Where a part's time came from and went. The arrays go by PaMethod. */
 typedef struct {
-    guint64 measured_trips;
+    AccountEvidence evidence;
     double samples, setup_samples;
-    guint64 drawn_ns[PA_METHOD_MODELLED + 1]; /* by its untimed entries */
-    guint64 moved_ns[PA_METHOD_MODELLED + 1]; /* into and out of its self time */
-    gint share;                               /* its latest element of PaAccount.shares, or -1 */
+    gint share; /* its latest element of PaAccount.shares, or -1 */
 } Ledger;
 
 typedef struct {
@@ -109,7 +105,7 @@ static void add_counts(Books *books, const AccountThread *view, double cycle_ns)
         part_at(books, number)->entries += count->entries;
         part_at(books, number)->trips += count->trips;
         part_at(books, number)->measured_entries += count->measured_entries;
-        books->ledgers[number].measured_trips += count->measured_trips;
+        books->ledgers[number].evidence.measured_trips += count->measured_trips;
         const AccountPart *part = &books->tree.parts[number];
         gboolean nested = part->parent >= 0 && !books->tree.parts[part->parent].calls;
         cycles += (double)count->entries * (part->is_function ? CALL_CYCLES
@@ -202,9 +198,9 @@ static void add_totals(Books *books)
 static void note_move(Books *books, gint from, gint to, const AccountPortion *portion)
 {
     if (from >= 0 && from != to)
-        books->ledgers[from].moved_ns[portion->method] += portion->ns;
+        books->ledgers[from].evidence.moved_ns[portion->method] += portion->ns;
     if (to >= 0 && from != to)
-        books->ledgers[to].moved_ns[portion->method] += portion->ns;
+        books->ledgers[to].evidence.moved_ns[portion->method] += portion->ns;
 }
 
 /* `loop` is the part whose self time gets the portion, or -1. */
@@ -222,7 +218,7 @@ static void note_methods(Books *books, const AccountThread *view, const AccountP
     gint part = PA_AT(books->account->contexts, PaContext, portion->context)->part;
     if (portion->method == PA_METHOD_TIMED || part < 0)
         return;
-    books->ledgers[part].drawn_ns[portion->method] += portion->ns;
+    books->ledgers[part].evidence.drawn_ns[portion->method] += portion->ns;
     note_moves(books, view, portion, PA_AT(books->tree.owners, AccountOwners, portion->context)->loop);
 }
 
@@ -302,33 +298,6 @@ static void each_thread(Books *books, const PaRuns *runs,
     }
 }
 
-/* A figure is modelled unless samples stand behind most of it. */
-static PaMethod weaker_method(const guint64 *estimated_ns, guint64 ns, guint64 samples)
-{
-    gboolean sampled = estimated_ns[PA_METHOD_SAMPLED] > estimated_ns[PA_METHOD_MODELLED] ||
-                       (samples >= ACCOUNT_ENOUGH_SAMPLES && estimated_ns[PA_METHOD_MODELLED] < ns / 2);
-    return sampled ? PA_METHOD_SAMPLED : PA_METHOD_MODELLED;
-}
-
-static gboolean is_slight(const guint64 *estimated_ns, guint64 ns)
-{
-    return estimated_ns[PA_METHOD_SAMPLED] + estimated_ns[PA_METHOD_MODELLED] <= ns / 20;
-}
-
-static void choose_methods(PaPartAccount *part, const Ledger *ledger)
-{
-    if (!part->entries && !part->trips && !part->total_ns && !part->setup_ns)
-        return;
-    gboolean covered = part->trips ? (double)ledger->measured_trips >= NEARLY_ALL * (double)part->trips
-                                   : (double)part->measured_entries >= NEARLY_ALL * (double)part->entries;
-    part->total_method = covered && is_slight(ledger->drawn_ns, part->total_ns)
-                             ? PA_METHOD_TIMED
-                             : weaker_method(ledger->drawn_ns, part->total_ns, part->samples);
-    part->self_method = covered && is_slight(ledger->moved_ns, part->self_ns)
-                            ? PA_METHOD_TIMED
-                            : weaker_method(ledger->moved_ns, part->self_ns, part->samples);
-}
-
 static void finish_parts(const Books *books)
 {
     for (guint i = 0; i < books->account->shares->len; i++) {
@@ -345,7 +314,7 @@ static void finish_parts(const Books *books)
         part->setup_method = account_rates_method(&books->rates[i]);
         if (books->tree.parts[from->first].function == from->function)
             part->instruction_samples = part_at(books, from->first)->instruction_samples;
-        choose_methods(part, &books->ledgers[i]);
+        account_method_choose(part, &books->ledgers[i].evidence);
     }
 }
 

@@ -27,6 +27,8 @@ static void tally(Case *c, const gboolean *holds_loop, gboolean runs_loops)
             !(runs_loops && code_mix(part).calls))
             c->innermost_scalar += seconds;
     }
+    c->seconds[CODE_SETUP] = fmax(c->loop->setup.self, 0);
+    c->all_seconds += c->seconds[CODE_SETUP];
 }
 
 static void check_spread(Case *c, const ModelSpread *spread, const char *title, const char *noun)

@@ -40,7 +40,8 @@ static gboolean is_service(const ModelInstruction *instruction)
     static const char services[] =
         "\\b(__|__isoc\\d\\d_)?((m|c|re|aligned_)alloc|free|strdup|_Z(n[wa]m|d[la]Pv)\\w*|"
         "[fp]?(read|write|open|close|seek)(64)?|\\w*(printf|scanf)|f?(get|put)(c|s|char)|getline|fflush|"
-        "(u|nano)?sleep|poll|select|recv|send|(pthread|sem|MPI|mpi|_gfortran_st)_\\w+)(_chk|_unlocked)?\\b";
+        "(u|nano)?sleep|poll|select|recv|send|(pthread|sem|MPI|mpi|GOMP|kmpc|_gfortran_st)_\\w+)(_chk|_"
+        "unlocked)?\\b";
     return (instruction->flags & PA_INSN_CALL) && g_regex_match_simple(services, instruction->text, 0, 0);
 }
 
@@ -72,6 +73,10 @@ static char *advise_on_calls(const Case *c, const Work *work)
     if (only_copies(work))
         return g_strdup("The library's copy or fill is vector code already. Move less data, as by swapping "
                         "arrays, or move it in fewer and longer pieces.");
+    if (g_regex_match_simple("\\b(GOMP|__kmpc)_", work->mix.main_call->text, 0, 0))
+        return g_strdup(
+            "The time is OpenMP's: it starts threads, and waits for the slowest of them. Even out "
+            "their work, use no more threads than free cores, or make the parallel region larger.");
     if (is_service(work->mix.main_call))
         return g_strdup(
             "The time is a library's or the system's. Call less often: reuse memory, move data in "
@@ -133,7 +138,7 @@ static void check_scalar(Case *c)
         return;
     if (c->length < SHORT_LOOP && !c->has_vector_body) {
         rules_add(
-            c, c->innermost_scalar, "Entered often for few iterations",
+            c, c->innermost_scalar + c->seconds[CODE_SETUP], "Entered often for few iterations",
             g_strdup_printf("It averages %s iteration%s an entry, too few for vectors to pay.",
                             figure_number(c->length).text, figure_plural(c->length)),
             g_strdup("Enter it less often, or make a longer loop the innermost. If the length is fixed, make "

@@ -149,4 +149,22 @@ test_separate_runs_are_no_imbalance() {
     lacks pa-results/listing.txt "Uneven"
 }
 
+test_a_wait_for_other_threads_is_named_as_one() {
+    cat > waits.c <<'END'
+#include <unistd.h>
+int main(void)
+{
+    for (int round = 0; round < 20; round++) { /* @rounds */
+#pragma omp parallel for num_threads(2)
+        for (int i = 0; i < 2; i++)
+            usleep(5000 * i);
+    }
+}
+END
+    profile gcc -O2 -fopenmp waits.c
+    finding waits.c rounds "Its time is in its calls"
+    contains finding "waits for the slowest"
+    lacks pa-results/listing.txt "Not vectorized"
+}
+
 run_cases "$@"
