@@ -136,6 +136,8 @@ gboolean link_add_runtime(Words *link, const Inputs *inputs, GError **error)
     /* The runtime asks for this machine's C library, and a toolchain's own may be older. */
     if (words_find(link, LIST("--sysroot=*")) && !words_find(link, LIST("--sysroot=/")))
         words_insert(link, 1, LIST("--allow-shlib-undefined"));
+    /* The runtime then learns of each module as it is relocated, which is before its resolvers run. */
+    words_insert(link, find_place(link), LIST("--wrap=pa_register"));
     /* A program with no probes of its own gets the runtime too: its thread-local word then has a place from
      * the start, whatever plugins are loaded later. */
     words_insert(link, find_place(link),

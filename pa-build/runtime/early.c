@@ -1,10 +1,13 @@
 #include "runtime/early.h"
 
+#include "runtime/life.h"
 #include "runtime/text.h"
 #include "runtime/thread.h"
 
 #include <asm/prctl.h>
 #include <link.h>
+
+#define REGISTER "__wrap_pa_register"
 
 /* In stubs.S. */
 PA_EXPORT void pa_slow(void), pa_call(void), pa_return(void), pa_tail(void);
@@ -36,11 +39,9 @@ static uintptr_t value_of(const char *symbol)
     const struct {
         const char *symbol;
         uintptr_t value;
-    } values[] = {{"pa_thread", local_offset()},
-                  {"pa_slow", (uintptr_t)pa_slow},
-                  {"pa_call", (uintptr_t)pa_call},
-                  {"pa_return", (uintptr_t)pa_return},
-                  {"pa_tail", (uintptr_t)pa_tail}};
+    } values[] = {{REGISTER, (uintptr_t)pa_register},  {"pa_thread", local_offset()},
+                  {"pa_slow", (uintptr_t)pa_slow},     {"pa_call", (uintptr_t)pa_call},
+                  {"pa_return", (uintptr_t)pa_return}, {"pa_tail", (uintptr_t)pa_tail}};
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         if (pa_text_equal(symbol, values[i].symbol))
             return values[i].value;
@@ -62,8 +63,9 @@ static const void *table_in(const struct link_map *module, long tag)
     return (const void *)(address < module->l_addr ? address + module->l_addr : address);
 }
 
-/* A slot that still holds 0 has not been relocated, and so is not yet read-only. */
-static void fill_slots(const struct link_map *module)
+/* A slot that still holds 0 has not been relocated, and so is not yet read-only. False if the module has
+ * been seen before. */
+static bool fill_slots(const struct link_map *module)
 {
     const Elf64_Rela *relocations = table_in(module, DT_RELA);
     const Elf64_Sym *symbols = table_in(module, DT_SYMTAB);
@@ -79,14 +81,26 @@ static void fill_slots(const struct link_map *module)
         uintptr_t value = value_of(names + symbol->st_name);
         if (value && !*slot)
             *slot = value;
+        else if (value == (uintptr_t)pa_register)
+            return false;
     }
+    return true;
 }
 
 /* A resolver can reach a module that the loader has not come to: an inline function of its library may be
- * bound to the executable's copy. */
+ * bound to the executable's copy. New modules stand at the end of the list. */
+void *pa_early_module(void)
+{
+    const struct link_map *module = _r_debug.r_map;
+    while (module && module->l_next)
+        module = module->l_next;
+    while (module && fill_slots(module))
+        module = module->l_prev;
+    return (void *)pa_register;
+}
+
 void pa_early_dynamic(void)
 {
     pa_thread_stand_in();
-    for (const struct link_map *module = _r_debug.r_map; module; module = module->l_next)
-        fill_slots(module);
+    pa_early_module();
 }

@@ -220,20 +220,29 @@ FUNCTION(syscall)
     ret
 END(syscall)
 
-/* A static link sends the program's entry here. The loader calls the resolver of an indirect function that a
- * pointer refers to. Neither is exported. */
+/* A static link sends the program's entry here. */
+    .weak __wrap___libc_start_main
     .hidden __wrap___libc_start_main
-ENTRY(__wrap___libc_start_main)
+FUNCTION(__wrap___libc_start_main)
+    _CET_ENDBR
     call_with_saved pa_early_static
     jmp __real___libc_start_main@PLT
 END(__wrap___libc_start_main)
 
-FUNCTION(resolve_early)
+.macro indirect name, resolver
+FUNCTION(resolve_\name)
     _CET_ENDBR
-    jmp pa_early_dynamic
-END(resolve_early)
-    .type never_called, @gnu_indirect_function
-    .set never_called, resolve_early
+    jmp \resolver
+END(resolve_\name)
+    .type \name, @gnu_indirect_function
+    .set \name, resolve_\name
+.endm
+
+/* The loader calls the resolver of an indirect function as it relocates a module that refers to it. A dynamic
+ * link makes probed modules refer to the first of these, and the runtime itself refers to the second. */
+    .globl __wrap_pa_register
+    indirect __wrap_pa_register, pa_early_module
+    indirect never_called, pa_early_dynamic
 
     .section .data.rel.ro.early, "awR", @progbits
     .p2align 3

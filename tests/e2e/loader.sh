@@ -86,6 +86,12 @@ test_a_resolver_may_call_another_file_of_a_plugin() {
     pa-build gcc -O1 -fPIC -shared machine/{resolver,survey}.c runtime/plugin.c -o plugin.so
     RUN='./probed ./plugin.so' unchanged gcc -O2 runtime/host.c
     counted 'survey.c survey 40 400'
+    # The plugin's definition wins, and is called before the plugin is relocated.
+    pa-build gcc -O1 -fPIC -shared -Wl,-z,now machine/{resolver,survey}.c -o libboth.so
+    pa-build --functions gcc -O1 -fPIC -shared machine/survey.c runtime/plugin.c -Wl,--no-as-needed ./libboth.so \
+        -o plugin.so
+    RUN='./probed ./plugin.so' unchanged gcc -O2 runtime/host.c
+    counted 'survey.c survey 40 400'
 }
 
 test_a_program_may_replace_what_libc_starts_up_with() {
