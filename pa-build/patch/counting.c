@@ -190,8 +190,6 @@ static void note_exits(Scheme *scheme, guint loop, const Border *border, const X
 
 static void choose_induction(Scheme *scheme, guint loop, const Border *border, X86Part *part)
 {
-    if (scheme->function->loops->loops[loop].irreducible || scheme->loops[loop].ticked)
-        return;
     g_autoptr(Induction) induction = induction_new(scheme->function, loop);
     X86Part untried = *part;
     guint best = 0;
@@ -210,12 +208,61 @@ static void choose_induction(Scheme *scheme, guint loop, const Border *border, X
     note_exits(scheme, loop, border, part);
 }
 
+/* The one block of which each pass is a trip; NULL if there is none. */
+static const CodeBlock *trip_block(const Scheme *scheme, guint loop)
+{
+    const Region *region = SCHEME_REGION(scheme, scheme->loops[loop].region);
+    if (scheme->loops[loop].ticked)
+        return region->ticks && region->ticks->len == 1
+                   ? CODE_BLOCK(scheme->function, g_array_index(region->ticks, guint, 0))
+                   : NULL;
+    return region->marks ? NULL : CODE_BLOCK(scheme->function, scheme->function->loops->loops[loop].header);
+}
+
+/* The registers that more than one instruction of a loop changes. */
+static X86Set written_twice(const CodeFunction *function, guint loop)
+{
+    FlowList nodes = function->loops->loops[loop].nodes;
+    X86Set once = 0, twice = 0;
+    for (guint n = 0; n < nodes.count; n++) {
+        const CodeBlock *block = CODE_BLOCK(function, nodes.nodes[n]);
+        for (guint i = block->first; i < block->first + block->count; i++) {
+            twice |= once & CODE_INSN(function, i)->is.writes;
+            once |= CODE_INSN(function, i)->is.writes;
+        }
+    }
+    return twice;
+}
+
+/* Jump threading leaves many outer loops with several entries. There a register still counts the trips if its
+ * only change is a step in the block that each trip passes. */
+static void choose_stepper(Scheme *scheme, guint loop, X86Part *part)
+{
+    const CodeBlock *block = trip_block(scheme, loop);
+    if (!block)
+        return;
+    X86Set unfit = written_twice(scheme->function, loop) | X86_BIT(X86_RSP);
+    for (guint i = block->first; i < block->first + block->count; i++) {
+        const X86Sum *sum = &CODE_INSN(scheme->function, i)->is.sum;
+        if (sum->target == X86_NONE || sum->source != sum->target || sum->other != X86_NONE ||
+            sum->bits != 64 || !sum->constant || ABS(sum->constant) > LARGEST_STEP ||
+            unfit & X86_BIT(sum->target))
+            continue;
+        part->counting = X86_BY_INDUCTION;
+        part->reg = sum->target;
+        part->bits = 64;
+        part->step = sum->constant;
+        SCHEME_REGION(scheme, part->record)->part.step = (guint)distance_step(part);
+        return;
+    }
+}
+
 X86Exit counting_exit(const Scheme *scheme, guint loop, guint block)
 {
     const Induction *induction = scheme->loops[loop].induction;
-    if (!induction)
-        return (X86Exit){X86_NONE, 0, 0};
     const X86Part *part = &scheme->parts[scheme->loops[loop].region];
+    if (!induction)
+        return (X86Exit){part->counting == X86_BY_INDUCTION ? part->reg : X86_NONE, 0, 0};
     gint reg = copy_of(induction, block, part->reg);
     X86Exit exit = {reg, -induction_value(induction, block, reg).offset, 0};
     /* So far, that counts the trips before this one. In 32 bits, this one is added apart: there can be 2^32.
@@ -237,7 +284,10 @@ static void choose_for_loop(Scheme *scheme, guint loop, const Border *border)
         return;
     }
     part->exit = PA_EXIT_SUM;
-    choose_induction(scheme, loop, border, part);
+    if (scheme->function->loops->loops[loop].irreducible || scheme->loops[loop].ticked)
+        choose_stepper(scheme, loop, part);
+    else
+        choose_induction(scheme, loop, border, part);
 }
 
 void counting_choose(Scheme *scheme)

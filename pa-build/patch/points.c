@@ -77,7 +77,8 @@ static void cross_after(const Scheme *scheme, GArray *steps, guint index, gint t
 
 static gboolean counts_each_trip(const Scheme *scheme, gint loop)
 {
-    return loop >= 0 && scheme->loops[loop].region >= 0 && !scheme->loops[loop].induction;
+    return loop >= 0 && scheme->loops[loop].region >= 0 &&
+           scheme->parts[scheme->loops[loop].region].counting != X86_BY_INDUCTION;
 }
 
 static void cross_loops(const Scheme *scheme, GArray *steps, const CodeEdge *edge)
@@ -85,10 +86,11 @@ static void cross_loops(const Scheme *scheme, GArray *steps, const CodeEdge *edg
     const FlowLoops *loops = scheme->function->loops;
     gint common = scheme_common_loop(scheme, edge->from, edge->to);
     for (gint loop = loops->innermost[edge->from]; loop != common; loop = loops->loops[loop].parent) {
+        if (scheme->loops[loop].region < 0)
+            continue;
         Step step = {STEP_LEAVE, scheme->loops[loop].region, 0,
                      counting_exit(scheme, (guint)loop, edge->from)};
-        if (step.region >= 0)
-            g_array_append_val(steps, step);
+        g_array_append_val(steps, step);
     }
     for (gint loop = loops->innermost[edge->to]; loop != common; loop = loops->loops[loop].parent)
         if (scheme->loops[loop].region >= 0)
@@ -246,7 +248,7 @@ static void find_in_block(Scheme *scheme, guint block)
     if (counts_each_trip(scheme, loop) && function->loops->loops[loop].header == block &&
         scheme->tests[block] != (guint)loop + 1 && !scheme->loops[loop].ticked)
         add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
-    if (scheme->ticks[block] && scheme->loops[scheme->ticks[block] - 1].region >= 0)
+    if (counts_each_trip(scheme, (gint)scheme->ticks[block] - 1))
         add_step(steps, STEP_TRIP, scheme->loops[scheme->ticks[block] - 1].region, 1);
     add_point(scheme, spots_on_arrival(scheme, found->first, POINT_BEFORE, steps));
     guint last = found->first + found->count - 1;

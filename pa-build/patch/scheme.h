@@ -14,7 +14,7 @@ typedef struct {
     gboolean ticked; /* its trips are arrivals at blocks that Scheme.ticks names, not at its header */
     X86Hold base;
     X86Set held;
-    Induction *induction; /* if its trips are counted that way */
+    Induction *induction; /* if its trips are counted that way from its header */
     X86Set telling;       /* the registers that its exits then read */
 } SchemeLoop;
 
