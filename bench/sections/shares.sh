@@ -25,7 +25,7 @@ move_back() {
 # four rounds the timer takes 2,000 samples, and a share still has a standard error of up to 1.1 points.
 record() {
     local repeats
-    repeats=$(rounds 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(2 * rounds / $2) + 1 }')
+    repeats=$(pinned 1 "$2" | awk -v rounds="$BENCH_ROUNDS" '{ print int(2 * rounds / $2) + 1 }')
     rm -rf pa-data
     for (( ; repeats > 0; repeats--)); do echo "$2"; done > repeat
     # With random addresses, perf 6.1 often fails to unwind through a library that the parent process has too.

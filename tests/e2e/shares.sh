@@ -38,6 +38,11 @@ test_a_slow_instruction_before_a_guard_stays_with_its_own_loop() {
     takes before slow-outer
 }
 
+test_a_wrongly_predicted_end_counts_for_the_loop_that_ends() {
+    RUN='./probed random' profile gcc -O2 borders.c
+    holds "$(loop borders.c unpredictable | cells self_s) > $(loop borders.c steady | cells self_s)"
+}
+
 test_the_guard_of_a_loop_that_is_never_entered_stays_with_the_loop_around() {
     takes idle around-idle
 }

@@ -1,5 +1,5 @@
-/* Short loops whose true times are known: nearly all of a run is in stall(), at one border of a loop. The
- * argument chooses the border. */
+/* Short loops whose true times are known: most of a run is spent at one border of a loop. The argument
+ * chooses the border. */
 #include <string.h>
 
 enum { ROUNDS = 1500000 };
@@ -71,6 +71,27 @@ __attribute__((noinline)) static void never_entered(void)
     }
 }
 
+/* With `spread` 7 the first loop makes 1 to 7 trips at random, and with 1 always 4. Its wrongly predicted end
+ * is all that differs. */
+__attribute__((noinline)) static void one_after_another(unsigned spread)
+{
+    static unsigned char lengths[1 << 20];
+    unsigned seed = 1;
+    for (unsigned i = 0; i < sizeof lengths; i++) {
+        seed = seed * 1664525u + 1013904223u;
+        lengths[i] = 4 - spread / 2 + (seed >> 16) % spread;
+    }
+    for (unsigned round = 0; round < 60 * sizeof lengths; round++) {
+        int length = lengths[round % sizeof lengths], four = 4 * one;
+        for (int i = 0; i < length; i++) { /* @unpredictable */
+            sink = i;
+        }
+        for (int i = 0; i < four; i++) { /* @steady */
+            sink = i;
+        }
+    }
+}
+
 /* Over before the kernel's next tick, more often than not. */
 __attribute__((noinline)) static void briefly(void)
 {
@@ -102,6 +123,8 @@ int main(int argc, char **argv)
         before_guard();
     if (strcmp(border, "idle") == 0)
         never_entered();
+    if (strcmp(border, "random") == 0 || strcmp(border, "even") == 0)
+        one_after_another(*border == 'r' ? 7 : 1);
     if (strcmp(border, "brief") == 0)
         briefly();
     for (int round = 0; strcmp(border, "fallback") == 0 && round < ROUNDS / 2; round++) {
