@@ -130,10 +130,38 @@ static void confines_all_threads(void)
         ;
 }
 
-/* Forbids sockets, and mappings that can be executed. */
+#define COMPUTE(operation, operand) BPF_STMT(BPF_ALU | BPF_##operation | BPF_K, operand)
+
+/* Forbids getrusage, which a sample would call, by way of each kind of instruction. */
+static struct sock_filter roundabout[] = {LOAD(nr),
+                                          COMPUTE(ADD, 5),
+                                          COMPUTE(MUL, 7),
+                                          COMPUTE(SUB, 3),
+                                          COMPUTE(DIV, 2),
+                                          COMPUTE(LSH, 4),
+                                          COMPUTE(RSH, 1),
+                                          COMPUTE(OR, 3),
+                                          COMPUTE(XOR, 0x55),
+                                          BPF_STMT(BPF_ST, 3),
+                                          BPF_STMT(BPF_LDX | BPF_MEM, 3),
+                                          BPF_STMT(BPF_LD | BPF_LEN, 0),
+                                          BPF_STMT(BPF_ALU | BPF_ADD | BPF_X, 0),
+                                          COMPUTE(NEG, 0),
+                                          BPF_STMT(BPF_MISC | BPF_TAX, 0),
+                                          BPF_STMT(BPF_LD | BPF_IMM, 1),
+                                          BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, 2, 5, 0),
+                                          BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, 1, 0, 4),
+                                          BPF_STMT(BPF_JMP | BPF_JA, 1),
+                                          RETURN(KILL_PROCESS),
+                                          BPF_STMT(BPF_MISC | BPF_TXA, 0),
+                                          BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0xfffff452, 2, 0),
+                                          BPF_STMT(BPF_LD | BPF_IMM, SECCOMP_RET_ALLOW),
+                                          BPF_STMT(BPF_RET | BPF_A, 0),
+                                          RETURN(KILL_PROCESS)};
+
+/* Forbids that, and mappings that can be executed. */
 static void forbids_few_calls(void)
 {
-    struct sock_filter sockets[] = {LOAD(nr), ON(socket, KILL_PROCESS), RETURN(ALLOW)};
     struct sock_filter code[] = {LOAD(nr),
                                  BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 4),
                                  LOAD(args[2]),
@@ -143,7 +171,7 @@ static void forbids_few_calls(void)
                                  RETURN(ALLOW)};
     pthread_t thread;
     REQUIRE(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, NULL) == -1 && errno == EFAULT);
-    REQUIRE(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, PROGRAM(sockets)) == 0);
+    REQUIRE(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, PROGRAM(roundabout)) == 0);
     REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, PROGRAM(code)) == 0);
     work(2 * LONG);
     stage = 0;
@@ -152,6 +180,11 @@ static void forbids_few_calls(void)
         ;
     stage = 2;
     pthread_join(thread, NULL);
+    int status = 0;
+    prctl(PR_SET_DUMPABLE, 0);
+    if (fork() == 0)
+        _exit((int)syscall(SYS_getrusage, 0, NULL));
+    REQUIRE(wait(&status) > 0 && WTERMSIG(status) == SIGSYS);
 }
 
 /* This mode takes the time stamp counter away too. */
