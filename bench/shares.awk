@@ -16,6 +16,11 @@ function loop_at(place,    parts, loop, best) {
     return best
 }
 
+function loop_in(place) {
+    if (!(place in known)) known[place] = loop_at(place)
+    return known[place]
+}
+
 FILENAME == ARGV[1] {
     loop = base($1) ":" $2 "-" $3
     if (!(loop in ours)) method[loop] = $5
@@ -26,8 +31,13 @@ FILENAME == ARGV[1] {
 }
 
 FILENAME == ARGV[2] {
-    if (sub(/^0x0*/, "")) address = $0
-    else if (owner[address] == "") owner[address] = loop_at($0)
+    if (sub(/^0x0*/, "")) {
+        before = owner[address]
+        address = $0
+    } else if (owner[address] == "") {
+        # Clang gives no line to code that it merged or moved. GCC leaves it that of the code before.
+        owner[address] = $1 ~ /^[^?].*:0$/ ? before : loop_in($0)
+    }
 }
 
 FILENAME == ARGV[3] {

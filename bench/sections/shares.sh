@@ -12,10 +12,9 @@ list_stacks() {
         NF > 1 && stack == "" { stack = 0 }'
 }
 
-# move_back PROGRAM < stacks: a sample lands after the instruction that it waited for. That is the one before it in
+# move_back < stacks: a sample lands after the instruction that it waited for. That is the one before it in
 # the code, unless a jump leads here.
 move_back() {
-    objdump -d --no-show-raw-insn "$1" > code
     awk 'NR == FNR && $2 ~ /^j/ { target[$3] }
          NR == FNR && sub(/:$/, "", $1) { before[$1] = last; last = /jmp|ret|nop|xchg +%ax|>$/ && !/\t(j[^m]|call)|#/ ? "" : $1 }
          NR != FNR { if (before[$1] != "" && !($1 in target)) $1 = before[$1]; print }' code -
@@ -35,10 +34,16 @@ record() {
     list_stacks "$1" > stacks
 }
 
-# gaps PROGRAM STACKS: a line of GAP METHOD OURS PERF LOOP for each loop, in points, the hottest first
+# list_lines PROGRAM: the inline chain of each instruction and each address on a stack, in order of address. GNU
+# addr2line 2.40 drops calls from the chains of Clang's code.
+list_lines() {
+    { sed -n 's/^ *\([0-9a-f]*\):\t.*/\1/p' code && tr ' ' '\n' < stacks; } |
+        awk 'NF { printf "%16s\n", $1 }' | sort -u | tr -d ' ' | llvm-addr2line -a -i -e "$1"
+}
+
+# gaps STACKS: a line of GAP METHOD OURS PERF LOOP for each loop, in points, the hottest first
 gaps() {
-    tr ' ' '\n' < "$2" | sort -u | sed '/^$/d' | addr2line -a -i -e "$1" > lines
-    awk -f "$bench/shares.awk" loops lines "$2" | sort -k 3,3rn
+    awk -f "$bench/shares.awk" loops lines "$1" | sort -k 3,3rn
 }
 
 # largest PATTERN < gaps: among the loops whose method matches
@@ -50,13 +55,15 @@ largest() {
 judge() {
     local kept=$work/shares/$1 ours theirs loop
     record "$2" "$3"
-    move_back "$2" < stacks > moved
-    gaps "$2" moved > "$kept"
+    objdump -d --no-show-raw-insn "$2" > code
+    list_lines "$2" > lines
+    move_back < stacks > moved
+    gaps moved > "$kept"
     read -r _ _ ours theirs loop < "$kept"
     figure "$1" "hottest loop" "$loop" "$1" "its share" "$ours" "$1" "by perf" "$theirs"
     figure "$1" "largest gap, timed" "$(largest timed < "$kept")"
     figure "$1" "largest gap, others" "$(largest 'sampled|modelled' < "$kept")"
-    figure "$1" "largest gap, samples not moved" "$(gaps "$2" stacks | largest .)"
+    figure "$1" "largest gap, samples not moved" "$(gaps stacks | largest .)"
 }
 
 # planted NAME FLAGS...: a test program whose loops are hard to time
