@@ -5,8 +5,9 @@
 
 #include "origin/reach.h"
 
-/* Takes back the factors of each family that does not add up. Needs the roles, and the factors before those
+/* Takes back the factors of each family that does not add up, and finds a group uncertain whose parts
+ * run out of turn. Needs the roles, and the factors before those
  * of a jammed loop around are counted in. */
-void balance_check(const Survey *survey, const Group *group, const Reach *reach);
+void balance_check(const Survey *survey, Group *group, const Reach *reach);
 
 #endif

@@ -130,8 +130,9 @@ static Choice judge(const Survey *survey, const Instance *instance, const Candid
     /* GCC's count may be one short, and so may that of an operation whose first copy was folded. */
     const X86Insn *is = &CODE_INSN(survey->function, first->insn)->is;
     guint64 said = instance->source->said.complete;
-    gboolean exact = survey->llvm || choice.anchor >= ANCHOR_CALL || work_multiplies(is) ||
-                     (count < 63 && said >> count == 1);
+    gboolean exact = survey->llvm ||
+                     (choice.lanes == 1 && (choice.anchor >= ANCHOR_CALL || work_multiplies(is))) ||
+                     (count * choice.lanes < 63 && said >> count * choice.lanes == 1);
     choice.whole = said && exact && choice.anchor != ANCHOR_TEST && choice.ordered &&
                    (!branches || survey->sites[first->insn].place->leading) && choice.lanes &&
                    !instance->source->said.vectorized &&
@@ -179,6 +180,9 @@ static Choice choose(const Survey *survey, const Group *group, GArray *candidate
             best = choice;
     }
     /* Where the loop around was unrolled too, the copies can share all but some of their work. */
+    const Instance *parent = group->instance->parent;
+    best.whole &=
+        !parent || !parent->source->said.complete || survey->llvm || group->instance->source->written.count;
     best.whole &= group->instance->source->routine &&
                   (group->instance->source->routine->fortran || most < 2 * best.count * best.lanes);
     return best;

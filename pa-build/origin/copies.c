@@ -113,6 +113,19 @@ static gboolean only_finishes_test(const Survey *survey, const Group *group, Run
     return after;
 }
 
+/* Arithmetic whose result is used after a loop can be done once more on the way out, and an array statement
+ * goes on after its loop at the same position. */
+static gboolean only_follows(const Survey *survey, const Group *group, Anchor anchor, Run run)
+{
+    guint block = CODE_INSN(survey->function, run.insns[0])->block;
+    for (guint i = 0; i < group->members->len; i++) {
+        const Part *loop = group->members->pdata[i];
+        if (survey_is_loop(loop) && dominators_cover(survey->function->dominators, block, loop->block))
+            return FALSE;
+    }
+    return anchor < ANCHOR_CALL && survey_follows_loop(survey, block);
+}
+
 static void try_block(Finder *finder, Run run)
 {
     const Pattern *best = NULL;
@@ -136,6 +149,11 @@ static void try_block(Finder *finder, Run run)
         finder->group->uncertain = TRUE;
     if (!best || (best->loop->work.anchor == ANCHOR_OPERATION && !whole &&
                   !finder->group->instance->source->said.peeled))
+        return;
+    const Source *source = finder->group->instance->source;
+    if (source->blind && !source->said.vectorized && !source->said.unrolled &&
+        !best->loop->region.part.vector_bits &&
+        only_follows(finder->survey, finder->group, best->loop->work.anchor, run))
         return;
     add_copy(finder, run, best, anchors, fixed);
     if (whole)
@@ -226,18 +244,6 @@ static void find_by_patterns(Survey *survey, Group *group)
         weed(&finder);
 }
 
-/* Arithmetic whose result is used after a loop can be done once more on the way out. */
-static gboolean was_sunk(const Survey *survey, const Group *group, guint model, Run run)
-{
-    guint block = CODE_INSN(survey->function, run.insns[0])->block;
-    for (guint i = 0; i < group->members->len; i++) {
-        const Part *loop = group->members->pdata[i];
-        if (survey_is_loop(loop) && dominators_cover(survey->function->dominators, block, loop->block))
-            return FALSE;
-    }
-    return work_anchor(survey, model, group->instance) < ANCHOR_CALL && survey_follows_loop(survey, block);
-}
-
 /* Each basic block with copies of the witness is a member. Its loops are then counted at the witness too. */
 static void add_witnesses(Survey *survey, Group *group, guint model)
 {
@@ -252,7 +258,8 @@ static void add_witnesses(Survey *survey, Group *group, guint model)
     for (guint start = 0, end = 0; start < group->loose->len; start = end, part = NULL) {
         Run run = next_run(survey, group, start);
         end = start + run.count;
-        if (only_finishes_test(survey, group, run) || was_sunk(survey, group, model, run))
+        if (only_finishes_test(survey, group, run) ||
+            only_follows(survey, group, work_anchor(survey, model, group->instance), run))
             continue;
         for (guint i = 0; i < run.count; i++) {
             guint insn = run.insns[i];

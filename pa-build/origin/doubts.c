@@ -42,10 +42,11 @@ static gboolean stores_once(const Part *loop)
 
 void doubts_apply(const Survey *survey, const Group *group)
 {
-    gboolean scalar_remainder = FALSE, several_at_once = FALSE, loops = FALSE;
+    gboolean scalar_remainder = FALSE, unrolled_peel = FALSE, several_at_once = FALSE, loops = FALSE;
     for (guint i = 0; i < group->members->len; i++) {
         const PaPart *part = &((Part *)group->members->pdata[i])->region.part;
         scalar_remainder |= part->role == PA_ROLE_REMAINDER && !part->vector_bits;
+        unrolled_peel |= part->role == PA_ROLE_PEEL && survey->llvm && group->instance->source->said.unrolled;
         several_at_once |= part->factor != 1;
         loops |= part->kind == PA_PART_LOOP;
     }
@@ -58,8 +59,8 @@ void doubts_apply(const Survey *survey, const Group *group)
         gboolean too_wide = part->kind == PA_PART_BLOCK && part->role == PA_ROLE_REMAINDER &&
                             part->factor * WIDEST_ELEMENT < part->vector_bits;
         /* A loop of single iterations leaves none over, so this one was unrolled unseen. */
-        gboolean unrolled =
-            scalar_remainder && !several_at_once && part->kind == PA_PART_LOOP && !stores_once(member);
+        gboolean unrolled = !several_at_once && part->kind == PA_PART_LOOP &&
+                            (unrolled_peel || (scalar_remainder && !stores_once(member)));
         gboolean scattered = !loops && part->kind == PA_PART_BLOCK && is_scattered(survey, group);
         if (may_have_folded(survey, member) || partial || too_wide || unrolled || scattered)
             part->factor = 0;

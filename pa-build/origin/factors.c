@@ -109,7 +109,10 @@ static guint factor_by_remark(const Family *family, const Part *part)
         part->work.repeats % times ||
         (said->unrolled && part->instance->scope && part->instance->scope->call.scope))
         return 0;
-    return said->step * times;
+    /* Where the vector loop was unrolled away, this may be the fallback, with vectors within an iteration. */
+    gboolean narrow =
+        part->work.stored && part->work.stored * 8 < said->step * times * part->work.element_bits;
+    return said->complete && narrow ? 0 : said->step * times;
 }
 
 static guint factor_alone(const Family *family, const Part *part)
@@ -139,6 +142,8 @@ static guint plausible(const Family *family, guint factor)
 static guint scalar_block_factor(const Family *family, const Part *part)
 {
     const Part *unit = family->unit;
+    if (part->witnessed && family->said->vectorized && part->region.part.vector_bits)
+        return 0;
     if (part->witnessed)
         return unit->work.first_repeats % unit_factor(unit)
                    ? factor_by_unit(family, part)
@@ -305,7 +310,8 @@ void factors_settle(Survey *survey, Group *group)
             out->factor *= parent->multiple;
             part->multiple *= parent->multiple;
         }
-        if (group->uncertain || part->wraps || miscounts || (outer && source->said.interchanged))
+        if (group->uncertain || part->wraps || miscounts ||
+            ((outer || source->nests) && source->said.interchanged))
             out->factor = 0;
     }
 }

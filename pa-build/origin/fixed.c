@@ -38,9 +38,11 @@ void fixed_find(Group *group, const Reach *reach)
 {
     const Source *source = group->instance->source;
     const Said *said = &source->said;
-    if (!(said->vectorized || said->unrolled || said->replaced) || said->interchanged || said->tiled ||
-        said->split || said->jammed || source->directed || group->uncertain || !has_frame(group) ||
-        !has_separate_bodies(group, reach))
+    /* For a plain loop the count is only a check on its trips. */
+    gboolean plain = group->members->len == 1 && ((Part *)group->members->pdata[0])->region.part.factor == 1;
+    if (!(said->vectorized || said->unrolled || said->replaced || plain) || said->interchanged ||
+        said->tiled || said->split || said->jammed || source->directed || group->uncertain ||
+        !has_frame(group) || !has_separate_bodies(group, reach))
         return;
     for (guint i = 0; i < group->members->len; i++) {
         Part *part = group->members->pdata[i];

@@ -244,18 +244,23 @@ static gboolean is_threaded_dimension(const Survey *survey, guint loop)
     return survey->names[loop]->source->blind && survey->function->loops->loops[loop].irreducible;
 }
 
-/* Clang keeps the position of each test, so a loop that one around it can leave in each trip is that one. The
- * votes were those of the exits of a loop that was unrolled in it. */
-static Instance *outermost_tester(const Survey *survey, guint loop, Instance *name)
+/* Clang keeps positions, and moves no work into a loop. So an object loop that begins the body of a loop
+ * around in each trip, or can leave by its test, is that one. The votes were those of a loop unrolled in it.
+ */
+static Instance *outermost_worker(const Survey *survey, guint loop, Instance *name)
 {
     for (guint i = 0; survey->llvm && i < survey->own[loop]->len; i++) {
         guint insn = SURVEY_INDEX(survey->own[loop], i);
         const CodeInsn *code = CODE_INSN(survey->function, insn);
-        Instance *tester = survey->sites[insn].instance;
-        if (tester && code->is.flow == X86_BRANCHES && survey->always[code->block] &&
-            survey_leaves(survey, loop, code->block) && survey_within(name, tester) &&
-            !claimed_around(survey, loop, tester))
-            name = tester;
+        const Site *site = &survey->sites[insn];
+        if (!site->place || site->instance == name || !survey->always[code->block] ||
+            !survey_within(name, site->instance))
+            continue;
+        gboolean tests = code->is.flow == X86_BRANCHES && survey_leaves(survey, loop, code->block);
+        gboolean begins = site->place->leading && !name->source->said.vectorized &&
+                          work_anchor(survey, insn, site->instance);
+        if ((tests || begins) && !claimed_around(survey, loop, site->instance))
+            name = site->instance;
     }
     return name;
 }
@@ -275,7 +280,7 @@ static void settle(Survey *survey, guint loop, const Vote *votes)
         return;
     }
     undo_interchange(survey, loop);
-    *name = outermost_tester(survey, loop, *name);
+    *name = outermost_worker(survey, loop, *name);
     gint outer = named_parent(survey, loop);
     gboolean wraps = votes_claim_inside(survey, loop, votes[loop].instance);
     if (is_directed_parent(survey, loop, *name) ||

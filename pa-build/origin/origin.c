@@ -86,6 +86,7 @@ Regions *origin_find_regions(Origin *origin, const CodeFunction *function)
     for (guint i = survey->groups->len; i-- > 0;)
         if (!((Group *)survey->groups->pdata[i])->members->len)
             chains_find_unrolled(survey, survey->groups->pdata[i]);
+    roles_inherit_pieces(survey);
     strays_find(survey, origin->takes != NULL);
     if (origin->takes)
         statements_find(survey, origin->takes);

@@ -82,15 +82,20 @@ static gboolean has_whole_copy(const Survey *survey, const Group *group, const P
     for (guint i = 0; i < group->loose->len; i++)
         work_add_key(beside, work_signature(survey, SURVEY_INDEX(group->loose, i)));
     work_sort_keys(beside);
+    g_autoptr(GArray) inside = work_new_keys();
+    for (guint i = 0; i < loop->insns->len; i++)
+        work_add_key(inside, work_signature(survey, SURVEY_INDEX(loop->insns, i)));
+    work_sort_keys(inside);
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
         Anchor anchor = work_anchor(survey, insn, loop->instance);
         gboolean effect = anchor == ANCHOR_CALL || anchor == ANCHOR_STORE;
-        gboolean copied = work_count_key(beside, work_signature(survey, insn)) > 0;
+        guint copied = work_count_key(beside, work_signature(survey, insn));
         if (effect && copied)
             return TRUE;
         effects |= effect;
-        all &= copied || !work_loop_anchor(survey, insn, loop);
+        all &= copied >= work_count_key(inside, work_signature(survey, insn)) ||
+               !work_loop_anchor(survey, insn, loop);
     }
     return all && !effects;
 }
@@ -224,6 +229,12 @@ static gboolean lacks_first_test(const Survey *survey, G_GNUC_UNUSED const Group
            !survey_has_inner_loop(survey, loop) && !survey_is_guarded(survey, loop);
 }
 
+/* A loop that was split at a test of its body can leave for its other half in the middle of a trip. */
+static gboolean is_cut(G_GNUC_UNUSED const Survey *survey, const Group *group, const Part *loop)
+{
+    return group->instance->source->said.split && loop->work.doubtful && !group->instance->source->nests;
+}
+
 /* GCC puts one copy less before an unrolled loop than in it, and jumps into them. */
 static gboolean lacks_peel(const Survey *survey, const Group *group)
 {
@@ -249,8 +260,9 @@ gboolean passes_miscount(const Survey *survey, const Group *group)
         gboolean (*holds)(const Survey *survey, const Group *group, const Part *loop);
         gboolean at_header; /* it concerns only a loop that is counted at its header, and has no witness */
     } doubts[] = {
-        {has_blind_exits, FALSE},  {has_doubtful_peel, FALSE}, {miscounts_first, FALSE}, {is_rotated, TRUE},
-        {has_unplaced_exit, TRUE}, {lacks_first_test, TRUE},   {may_run_ahead, TRUE},    {hands_over, TRUE},
+        {has_blind_exits, FALSE}, {has_doubtful_peel, FALSE}, {miscounts_first, FALSE},
+        {is_rotated, TRUE},       {has_unplaced_exit, TRUE},  {lacks_first_test, TRUE},
+        {may_run_ahead, TRUE},    {hands_over, TRUE},         {is_cut, TRUE},
     };
     for (guint i = 0; i < group->members->len; i++) {
         const Part *loop = group->members->pdata[i];

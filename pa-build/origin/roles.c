@@ -33,8 +33,8 @@ void roles_find_families(Group *group, const Reach *reach)
         for (guint earlier = 0; earlier < later; earlier++) {
             const Part *a = MEMBER(group, earlier), *b = MEMBER(group, later);
             /* A vector loop can lose the positions of its statements. */
-            gboolean narrows = a->region.part.vector_bits && !is_stand_in(b) && said->vectorized &&
-                               !said->distributed && !said->split;
+            gboolean narrows = (a->region.part.vector_bits || said->step) && !is_stand_in(b) &&
+                               said->vectorized && !said->distributed && !said->split;
             if (reach_leads(reach, earlier, later) && (narrows || share_work(a, b)))
                 merge_families(group, a->family, b->family);
         }
@@ -202,7 +202,7 @@ static void assign_family(const Survey *survey, Group *group, const Reach *reach
         head->parent && head->parent->region.part.role == PA_ROLE_FALLBACK &&
         (head->deep_versioned || (group->instance->source->said.vectorized && !head->deep_bits));
     gboolean fallback = inherits || is_fallback(survey, group, reach, family);
-    guint piece = fallback ? 0 : piece_of(group, reach, family);
+    guint piece = piece_of(group, reach, family);
     for (guint i = family; i < group->members->len; i++) {
         PaPart *part = &MEMBER(group, i)->region.part;
         if (MEMBER(group, i)->family != family)
@@ -232,5 +232,32 @@ void roles_assign(Survey *survey, Group *group, const Reach *reach)
         survey->copies = MAX(survey->copies, part->copy + 1);
         if (reach)
             note_versions(group, reach, i);
+    }
+}
+
+/* Whether two parts lie in different pieces of one copy of a loop, `part` in the later. */
+static gboolean is_in_later_piece(const Part *part, const Part *other)
+{
+    for (const Part *own = part->parent; own; own = own->parent)
+        for (const Part *theirs = other->parent; own->region.part.piece && theirs; theirs = theirs->parent)
+            if (theirs->instance == own->instance && theirs->region.part.copy == own->region.part.copy &&
+                theirs->region.part.piece < own->region.part.piece &&
+                theirs->region.part.role != PA_ROLE_FALLBACK)
+                return TRUE;
+    return FALSE;
+}
+
+void roles_inherit_pieces(Survey *survey)
+{
+    for (guint i = 0; i < survey->parts->len; i++) {
+        Part *part = survey->parts->pdata[i];
+        const Part *piece = part->parent;
+        while (piece && !piece->region.part.piece)
+            piece = piece->parent;
+        for (guint k = 0; piece && !part->region.part.piece && k < survey->parts->len; k++) {
+            const Part *other = survey->parts->pdata[k];
+            if (other->instance == part->instance && !other->dropped && is_in_later_piece(part, other))
+                part->region.part.piece = piece->region.part.piece;
+        }
     }
 }

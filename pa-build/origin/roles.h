@@ -12,4 +12,8 @@ void roles_find_families(Group *group, const Reach *reach);
 /* Sets the role, piece and copy of each member, once their factors are known. `reach` may be NULL. */
 void roles_assign(Survey *survey, Group *group, const Reach *reach);
 
+/* Where a nest was distributed, an inner loop can run all its iterations in several pieces of the outer one.
+ */
+void roles_inherit_pieces(Survey *survey);
+
 #endif

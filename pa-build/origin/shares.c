@@ -92,6 +92,9 @@ static guint count_by(const Survey *survey, const Part *part, const Instance *in
          * more. */
         gboolean more = !survey->llvm && !instance->source->written.count && times < 64 &&
                         instance->source->said.complete >> times == 1;
+        /* gfortran tests a loop with a step at its end, so the count that is said can be one short. */
+        more |= !survey->llvm && instance->source->routine && instance->source->routine->fortran &&
+                !instance->source->written.count && !instance->source->blind;
         if (times && (!more || tell == TELLS_BY_STORES) &&
             shares_match_unrolling(instance, part->instance, times))
             best = MAX(best, times);

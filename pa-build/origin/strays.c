@@ -136,6 +136,36 @@ static void check(const Survey *survey, GHashTable *ledgers, guint insn)
     ledger->cleared = (gint)block;
 }
 
+/* The object loop around a part that is made of `instance`, or NULL. */
+static const Part *host_of(const Part *part, const Instance *instance)
+{
+    for (part = part->parent; part; part = part->parent)
+        if (part->instance == instance || (part->fused && g_ptr_array_find(part->fused, instance, NULL)))
+            break;
+    return part;
+}
+
+/* Each piece of a distributed nest may run all the iterations of a loop inside, so the pieces must be known.
+ */
+static gboolean lies_in_unknown_piece(const Part *part)
+{
+    for (const Instance *outer = part->instance->parent; outer; outer = outer->parent) {
+        const Part *host = outer->source->said.distributed ? host_of(part, outer) : NULL;
+        if (outer->source->said.distributed && (!host || (!host->region.part.factor && outer->loops > 1)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A loop around that left no cycle and was not unrolled has lost iterations, and with them those of this
+ * part. */
+static gboolean has_lost_parent(const Part *part)
+{
+    const Instance *parent = part->instance->parent;
+    return parent && parent->scope == part->instance->scope && !parent->source->directed && !parent->loops &&
+           !parent->source->said.complete && !host_of(part, parent);
+}
+
 void strays_find(const Survey *survey, gboolean ranged)
 {
     const CodeFunction *function = survey->function;
@@ -145,6 +175,9 @@ void strays_find(const Survey *survey, gboolean ranged)
         /* A copy that was joined to a chain is dropped, but keeps its factor. */
         if (!part->dropped || part->region.part.factor)
             enter_part(survey, ledgers, part);
+        if (!part->dropped && part->region.part.kind != PA_PART_CALL &&
+            (!ranged || !part->instance->parent || part->instance->parent->range))
+            part->instance->source->uncounted |= has_lost_parent(part) || lies_in_unknown_piece(part);
     }
     GHashTableIter each;
     g_hash_table_iter_init(&each, ledgers);
@@ -158,16 +191,27 @@ void strays_find(const Survey *survey, gboolean ranged)
     }
 }
 
+/* What the compiler says that it did must show in the parts. It does not say how many copies of a loop it
+ * unrolled away, and they can fold to nothing. */
+static gboolean belies_remarks(const Source *source, gboolean several_at_once)
+{
+    const Said *said = &source->said;
+    return source->repeats && ((said->complete && !said->vectorized) ||
+                               ((said->unrolled || said->step > 1) && !several_at_once));
+}
+
 void strays_withdraw(PaMap *map, const Sources *sources)
 {
     const GPtrArray *all = sources_all(sources);
     g_autofree gboolean *uncounted = g_new0(gboolean, map->loops->len + 1);
+    g_autofree gboolean *several = g_new0(gboolean, map->loops->len + 1);
+    for (guint i = 0; i < map->parts->len; i++)
+        several[PA_AT(map->parts, PaPart, i)->loop + 1] |= PA_AT(map->parts, PaPart, i)->factor != 1;
     for (guint i = 0; i < all->len; i++) {
         const Source *source = all->pdata[i];
-        /* The compiler does not say how many copies it unrolled away, and they can fold to nothing. */
-        gboolean folded = source->said.complete && !source->said.vectorized && source->repeats &&
-                          source->flags & PA_LOOP_INLINED;
-        uncounted[source->index + 1] = (source->uncounted || folded) && source->index >= 0;
+        if (source->index >= 0)
+            uncounted[source->index + 1] =
+                source->uncounted || belies_remarks(source, several[source->index + 1]);
     }
     for (guint i = 0; i < map->parts->len; i++) {
         PaPart *part = PA_AT(map->parts, PaPart, i);

@@ -109,7 +109,7 @@ static gboolean ends_each_iteration(const Survey *survey, const Part *part, cons
     for (guint i = 0; i < nodes->count; i++)
         if (survey_leaves(survey, part->region.loop, nodes->nodes[i]) != is_among(ticks, nodes->nodes[i]))
             return FALSE;
-    return !is_among(ticks, part->block);
+    return ticks->len == 1 && !is_among(ticks, part->block);
 }
 
 static gboolean begins_body(const Survey *survey, const Part *part, guint insn, Anchor least)

@@ -57,7 +57,8 @@ static gboolean is_bitwise(const X86Insn *is)
 {
     const char *name = is->mnemonic + (is->mnemonic[0] == 'v');
     return g_str_has_prefix(name, "and") || g_str_has_prefix(name, "orp") || g_str_has_prefix(name, "xorp") ||
-           g_str_has_prefix(name, "blend") || g_str_has_prefix(name, "pternlog") || strcmp(name, "pxor") == 0;
+           g_str_has_prefix(name, "blend") || g_str_has_prefix(name, "pternlog") ||
+           strcmp(name, "pxor") == 0 || strcmp(name, "pand") == 0;
 }
 
 guint work_vector_bits(const Survey *survey, guint insn)
@@ -249,14 +250,16 @@ static gboolean adds(const X86Insn *is)
     return is->computes && (g_str_has_prefix(name, "add") || g_str_has_prefix(name, "sub") || name[0] == 'f');
 }
 
-/* GCC loads an address twice sooner than copy a register. */
+/* GCC loads an address twice sooner than copy a register. With no base, the linker fills in what differs. */
 static gboolean loaded_just_before(const Survey *survey, const GArray *insns, guint position)
 {
     enum { LOOK_BACK = 12 };
     const X86Address *address = &facts(survey, SURVEY_INDEX(insns, position))->address;
     X86Set uses = (address->base >= 0 ? X86_BIT(address->base) : 0) |
                   (address->index >= 0 ? X86_BIT(address->index) : 0);
-    for (guint back = 1; back <= position && back <= LOOK_BACK && address->index != X86_VECTOR; back++) {
+    for (guint back = 1;
+         back <= position && back <= LOOK_BACK && address->index != X86_VECTOR && address->base != X86_NONE;
+         back++) {
         const X86Insn *earlier = facts(survey, SURVEY_INDEX(insns, position - back));
         if (earlier->writes & uses)
             return FALSE;

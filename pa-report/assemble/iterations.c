@@ -25,8 +25,8 @@ static void count_part(Count *count, const ModelPart *part, guint factor)
         count->certain = FALSE;
 }
 
-/* Where the source fixes the iterations of an entry, the body does all that its vectors can take. They are a
- * power of two wide, and what is left is less than one of them. */
+/* Where the source fixes the iterations of an entry, the body does all but less than a trip's worth at either
+ * end; if not, it is not the loop that it seems. An unknown factor is a power of two. */
 static void count_fixed(Count *count, const ModelPart *body)
 {
     gint64 all = product(body->entries, body->fixed), own = body->iterations;
@@ -35,7 +35,8 @@ static void count_fixed(Count *count, const ModelPart *body)
     if (own == MODEL_NO_COUNT && body->kind == PA_PART_LOOP && body->trips > 0 && all >= body->trips)
         own = product(body->trips, 1U << (g_bit_storage(all / body->trips) - 1));
     own = body->kind == PA_PART_CALL ? all : own;
-    count->certain &= own != MODEL_NO_COUNT && own <= all;
+    gint64 most_left = body->factor == 1 ? 0 : body->factor ? product(body->entries, 2 * body->factor) : all;
+    count->certain &= own != MODEL_NO_COUNT && own <= all && all - own <= most_left;
     add_count(&count->by_role[PA_ROLE_BODY], own);
     if (own < all)
         add_count(&count->by_role[PA_ROLE_REMAINDER], all - own);

@@ -224,19 +224,21 @@ static guint64 true_entries(const Replay *replay, guint index)
     return part->kind == PA_PART_CALL ? calls : replay->tallies[index].entries;
 }
 
-/* A loop that is entered in the middle of an iteration has its trips counted where the body begins. */
+/* A loop that is entered in the middle of an iteration has its trips counted where the body begins. So has
+ * one that jump threading made a nest, in which some of its own code runs more often than its header. */
 static gboolean is_counted_inside(const Replay *replay, guint part, guint64 trips)
 {
     const PaMap *map = replay->map;
-    gboolean peeled = FALSE;
+    gboolean displaced = FALSE, found = FALSE;
     for (guint i = 0; i < map->parts->len; i++)
-        peeled |= PA_AT(map->parts, PaPart, i)->role == PA_ROLE_PEEL &&
-                  PA_AT(map->parts, PaPart, i)->loop == PA_AT(map->parts, PaPart, part)->loop;
-    for (guint i = 0; peeled && i < replay->places->len; i++)
-        if (PA_AT(replay->places, Place, i)->part == (gint)part &&
-            PA_AT(replay->places, Place, i)->runs == trips)
-            return TRUE;
-    return FALSE;
+        displaced |= PA_AT(map->parts, PaPart, i)->role == PA_ROLE_PEEL &&
+                     PA_AT(map->parts, PaPart, i)->loop == PA_AT(map->parts, PaPart, part)->loop;
+    for (guint i = 0; i < replay->places->len; i++) {
+        const Place *place = PA_AT(replay->places, Place, i);
+        displaced |= place->part == (gint)part && place->runs > replay->tallies[part].passes;
+        found |= place->part == (gint)part && place->runs == trips;
+    }
+    return displaced && found;
 }
 
 /* The copies in a straight-line block are left to the check of source iterations. */

@@ -14,4 +14,14 @@ test_counts_agree_with_single_stepping() {
     same "$(grep -c ^ok oracle-campaign/log)" 5 "programs that ran"
 }
 
+# A loop named after one unrolled in it, folded copies, a copy before a tangle, a lost peel, two copies in one block,
+# a hoisted load, and a tangle whose trips are not its header's.
+test_iterations_are_right_in_code_that_misleads() {
+    local seed
+    for seed in 281 343 365 440 442 483 117; do
+        "$SOURCE_DIR"/tests/campaigns/oracle "$seed" "$seed"
+    done
+    same "$(grep -c ^ok oracle-campaign/log)" 7 "programs that ran"
+}
+
 run_cases "$@"

@@ -56,6 +56,31 @@ test_places_tell_the_test_from_the_body() {
     same "$(front places "$(dump clang f.c -O2)")" "f.c 3-4 f tests 3:3c 3:19c 3:21c 3:23c 3:27 4:5 4:7 4:10LS"
 }
 
+test_a_common_variable_leaves_a_loop_its_lines() {
+    printf 'subroutine f(a, n)\ncommon /c/ s\nreal a(n)\ndo i = 1, n\ns = s + a(i)\nend do\nend\n' > f.f90
+    same "$(front loops "$(dump gfortran f.f90 -O2)")" "f.f90 4-5 f tests"
+}
+
+test_only_a_constant_count_is_read() {
+    local compiler
+    cat > f.c << 'END'
+void g(int *), h(int);
+void f(int n)
+{
+    for (int i = 2; i < 9; i++) for (long j = 5; j >= 1; j--)
+        h(i);
+    for (int i = 0; i < 4; i++) if (n) for (int j = 0; j != 6; j++) h(j);
+    for (int i = 0; i < 4; i++) g(&i);
+    for (int i = 0; i < 4; i++) i += n;
+    for (int i = 0; i < 4; i++) if (i == n) break;
+    for (int i = n; i < 4; i++) h(i);
+}
+END
+    for compiler in gcc clang; do
+        same "$(front counts "$(dump "$compiler" f.c -O2)" | sort | xargs)" "4 5 always 4 7 6 4 6 6" "$compiler"
+    done
+}
+
 test_a_way_out_lies_within_the_lines() {
     front loops "$(dump gcc forms.c -O2)" > found.txt
     contains found.txt "$(line forms.c loop)-$(line forms.c way-out) plain"

@@ -29,6 +29,8 @@ check_remade() {
     contains "$RESULTS/listing.txt" "the optimizer deleted 1."
     remarked "$1" columns interchange
     same "$(iterations "$1" columns-inner)" 36600
+    same "$(ratio "$1" columns-inner | tr ' ' '\n' | sort -u)" 1.000000000 "the shares of an interchanged inner loop"
+    same "$(ratio "$1" jam-inner | tr ' ' '\n' | sort -u)" 1.000000000 "the shares of a jammed inner loop"
     same "$(iterations "$1" columns)" "" "iterations of an interchanged outer loop"
 }
 
@@ -60,6 +62,25 @@ test_clang_remakes_c() {
     same "$(iterations remade.c columns-inner)" 36600
 }
 
+# ratio FILE MARK: the shares that distribution.csv gives a loop
+ratio() {
+    rows distribution.csv "loop_id=$(loop "$1" "$2" | cells id)" | cells ratio | xargs
+}
+
+test_memset_and_an_unrolled_inner_loop() {
+    local build file
+    for build in "gcc -O3 cleared.c" "clang -O2 cleared.c" "gfortran -O3 -fno-inline cleared.f90"; do
+        file=${build##* }
+        # shellcheck disable=SC2086 # a command line
+        unchanged $build && $build -S -o plain.s
+        [[ $build == clang* ]] || grep -qE 'jmp\s+memset' plain.s || fail "$build: no tail call"
+        same "$(parts "$file" last kind=call callee=memset | total entries)" 10 "$build: the tail call"
+        same "$(parts "$file" first kind=call callee=memset | total entries)" 10 "$build"
+        same "$(iterations "$file" unrolled)" 30090 "$build"
+        holds "$(ratio "$file" unrolled | cut -d ' ' -f 1) > 0.8" "$build: the share of the unrolled loop"
+    done
+}
+
 test_distribution_in_fortran() {
     profile gfortran -O2 -ftree-loop-distribution -fno-tree-vectorize split.f90 split_main.f90
     same "$(parts split.f90 split | cells role entries | xargs)" "body 200 body 200"
@@ -74,8 +95,12 @@ test_a_fallback_is_told_from_the_remainder() {
         same "$(iterations vector.c scale)" $((100070 * 1003)) "$compiler"
         remarked vector.c scale versioning
     done
+    profile gfortran -O3 "${FORTRAN[@]}"
+    same "$(parts remade.f90 scale role=fallback | counts)" "2 2006" "the version for other strides"
+    same "$(iterations remade.f90 scale)" 10030
+    remarked remade.f90 scale versioning
     profile gfortran -O3 -fopenmp teams.f90
-    same "$(parts teams.f90 static role=fallback | counts)" "0 0" "the version for other strides"
+    same "$(parts teams.f90 static role=fallback | cells entries | xargs)" 0 "a version that did not run"
 }
 
 test_peeled_iterations_are_counted() {

@@ -1,5 +1,6 @@
 /* Prints what pa-build's readers make of a file, for the end-to-end tests:
- * front loops|places|routines|noreturn|remarks|ranges FILE. A FILE that ends in .ll or .yaml is Clang's. */
+ * front loops|places|counts|routines|noreturn|remarks|ranges FILE.
+ * A FILE that ends in .ll or .yaml is Clang's. */
 #include "outline/outline.h"
 #include "ranges/ranges.h"
 #include "remarks/remarks.h"
@@ -42,6 +43,11 @@ static gboolean print_outline(const char *what, const char *path, Paths *paths, 
             return FALSE;
     for (guint i = 0; strcmp(what, "noreturn") == 0 && i < read->noreturn->len; i++)
         puts(g_array_index(outline->noreturn, const char *, i));
+    for (guint i = 0; strcmp(what, "counts") == 0 && i < outline->loops->len; i++) {
+        const OutlineLoop *loop = PA_AT(outline->loops, OutlineLoop, i);
+        if (loop->count)
+            printf("%u %u%s\n", loop->first_line, loop->count, loop->always ? " always" : "");
+    }
     for (guint i = 0; strcmp(what, "routines") == 0 && i < outline->routines->len; i++) {
         const OutlineRoutine *routine = PA_AT(outline->routines, OutlineRoutine, i);
         printf("%s %s%s%s %u\n", base_name(routine->file), routine->module, *routine->module ? "/" : "",

@@ -6,7 +6,7 @@ module remade
   real(8) :: grid(m, m) = 1, other(m, m) = 1, line(m) = 1, weights(m) = 1
 contains
   subroutine scale(a, b, n)
-    real, pointer, contiguous :: a(:), b(:)
+    real :: a(:), b(:)
     integer :: n, i
     do i = 1, n                      ! @scale
       a(i) = b(i) * 0.5 + 1

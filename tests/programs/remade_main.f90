@@ -3,15 +3,11 @@ program main
   use remade
   implicit none
   integer, parameter :: n = 1003
-  real, target :: x(n + 1) = 1, y(n + 1) = 1, z(n + 1) = 1
-  real, pointer, contiguous :: to(:), from(:)
+  real :: x(n + 1) = 1, y(n + 1) = 1, z(n + 1) = 1, wide(2 * n) = 1
   real(8) :: total = 0
   integer :: round
   do round = 1, 10
-    to => x(2:)
-    from => y
-    if (round > 8) from => x
-    call scale(to, from, n)
+    call scale(x(2:), wide(::merge(2, 1, round > 8)), n)
     call choose(x, y, n, round <= 3)
     call lagging(z, y, n)
     call copy(z, x, n)

@@ -1,4 +1,5 @@
-/* The loop touches 1000 fresh pages. It runs 3 times in each of two threads, or of two processes with "fork". */
+/* The loop touches 1000 fresh pages. It runs 3 times in each of two threads, or of two processes with "fork".
+ */
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
