@@ -66,6 +66,7 @@ static void settle_group(Survey *survey, Group *group)
     if (reach)
         fixed_find(group, reach);
     chains_join(survey, group);
+    shares_spread(group);
 }
 
 Regions *origin_find_regions(Origin *origin, const CodeFunction *function)

@@ -124,7 +124,7 @@ static gboolean has_doubtful_peel(const Survey *survey, const Group *group, cons
     }
     if (!peels || anchor == ANCHOR_CALL || anchor == ANCHOR_STORE)
         return FALSE;
-    return (peels > 1 && anchor == ANCHOR_OPERATION) ||
+    return (peels > 1 && anchor != ANCHOR_LOAD) ||
            (!tests_before(survey, loop, CODE_INSN(survey->function, loop->anchor)->block) &&
             !has_whole_copy(survey, group, loop));
 }

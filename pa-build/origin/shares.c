@@ -43,6 +43,20 @@ void shares_find(Survey *survey, Part *part)
     }
 }
 
+void shares_spread(const Group *group)
+{
+    Part **members = (Part **)group->members->pdata;
+    for (guint i = 0; i < group->members->len; i++) {
+        for (guint s = 0; group->instance->source->said.vectorized && s < members[i]->unrolled->len; s++) {
+            Instance *inner = members[i]->unrolled->pdata[s];
+            for (guint k = 0; !inner->loops && k < group->members->len; k++)
+                if (members[k]->family == members[i]->family &&
+                    !g_ptr_array_find(members[k]->unrolled, inner, NULL))
+                    g_ptr_array_add(members[k]->unrolled, inner);
+        }
+    }
+}
+
 gboolean shares_match_unrolling(const Instance *instance, const Instance *top, guint count)
 {
     if (instance == top || !instance || (!top && !instance->source->said.complete))

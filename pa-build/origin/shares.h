@@ -7,6 +7,10 @@
 /* Lists the loops that were unrolled in a part, and gives each of its instructions an owner. */
 void shares_find(Survey *survey, Part *part);
 
+/* Vector code can lose the positions of a loop that was unrolled in it. Gives each member of a group the
+ * unrolled loops that the others of its family show. */
+void shares_spread(const Group *group);
+
 /* Whether `count` copies of a loop's body are what the compiler said that unrolling it, and perhaps the loops
  * around it, made. With `top`, exactly the loops inside that must have been unrolled. */
 gboolean shares_match_unrolling(const Instance *instance, const Instance *top, guint count);

@@ -62,7 +62,11 @@ static void list_work(const Survey *survey, const Part *loop, GArray *work)
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
         gboolean witness = (gint)insn == loop->anchor && (loop->witnessed || loop->region.ticks);
-        if (witness || is_effect(survey, insn, loop->instance) || is_arithmetic(survey, insn, loop))
+        gboolean first_test = work_anchor(survey, insn, loop->instance) == ANCHOR_TEST &&
+                              survey->sites[insn].place->leading && !survey->sites[insn].steers &&
+                              !loop->instance->source->said.unswitched;
+        if (witness || first_test || is_effect(survey, insn, loop->instance) ||
+            is_arithmetic(survey, insn, loop))
             work_add_key(work, key_of(survey, insn, loop->instance));
     }
 }

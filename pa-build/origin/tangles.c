@@ -109,7 +109,14 @@ static gboolean ends_each_iteration(const Survey *survey, const Part *part, cons
     for (guint i = 0; i < nodes->count; i++)
         if (survey_leaves(survey, part->region.loop, nodes->nodes[i]) != is_among(ticks, nodes->nodes[i]))
             return FALSE;
-    return ticks->len == 1 && !is_among(ticks, part->block);
+    /* Two tests in a row are the halves of one condition. */
+    for (guint i = 0; i < ticks->len; i++) {
+        const FlowList *after = &survey->function->graph->successors[SURVEY_INDEX(ticks, i)];
+        for (guint s = 0; s < after->count; s++)
+            if (is_among(ticks, after->nodes[s]))
+                return FALSE;
+    }
+    return !is_among(ticks, part->block) && (ticks->len == 1 || !part->instance->source->said.jammed);
 }
 
 static gboolean begins_body(const Survey *survey, const Part *part, guint insn, Anchor least)
