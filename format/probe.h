@@ -16,7 +16,7 @@
  * Inside a loop with no calls, a block's entry needs no slow path (PaSite.quiet), and an inner loop may
  * gather `down` and `sum` in registers, which it adds to the record before each slow path.
  *
- * R is never held across a call, so fork and a move to another thread cannot leave it stale. The slow path is
+ * R is loaded anew after a call, so fork and a move to another thread cannot leave it stale. The slow path is
  *
  *     lea -128(%rsp),%rsp ; call *pa_slow@GOTPCREL(%rip) ; nopl site(%rip) ; lea 128(%rsp),%rsp
  *

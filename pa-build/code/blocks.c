@@ -131,7 +131,7 @@ static void sum_up_loops(CodeFunction *function)
     CodeLayout *layout = function->layout;
     const FlowLoops *loops = function->loops;
     layout->written = g_new0(X86Set, loops->count + 1);
-    layout->read = g_new0(X86Set, loops->count + 1);
+    layout->named = g_new0(X86Set, loops->count + 1);
     layout->calls = g_new0(gboolean, loops->count + 1);
     for (guint i = 0; i < function->insns->len; i++) {
         const CodeInsn *insn = CODE_INSN(function, i);
@@ -142,14 +142,14 @@ static void sum_up_loops(CodeFunction *function)
         layout->written[loop] |= insn->is.flow != X86_CALLS
                                      ? insn->is.writes
                                      : (insn->is.writes & ~X86_BIT(X86_RSP)) | X86_CALLER_SAVED;
-        layout->read[loop] |= insn->is.reads;
+        layout->named[loop] |= insn->is.reads | insn->is.writes;
         layout->calls[loop] |= insn->is.flow == X86_CALLS;
     }
     for (guint loop = loops->count; loop-- > 0;) {
         gint parent = loops->loops[loop].parent;
         if (parent >= 0) {
             layout->written[parent] |= layout->written[loop];
-            layout->read[parent] |= layout->read[loop];
+            layout->named[parent] |= layout->named[loop];
             layout->calls[parent] |= layout->calls[loop];
         }
     }

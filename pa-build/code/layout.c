@@ -63,7 +63,7 @@ void layout_free(CodeLayout *layout)
     g_array_unref(layout->edges);
     g_free(layout->first_edge);
     g_free(layout->written);
-    g_free(layout->read);
+    g_free(layout->named);
     g_free(layout->calls);
     g_free(layout);
 }

@@ -32,7 +32,7 @@ typedef struct CodeLayout {
     gint hub;          /* the block that every computed goto passes; or -1 */
     gint sink;         /* where conditional tail calls and jumps to unreachable code go; or -1 */
     X86Set *written;   /* by object loop: the registers that it may change */
-    X86Set *read;      /* by object loop: those that its instructions name as inputs */
+    X86Set *named;     /* by object loop: those that its instructions read or write, callees apart */
     gboolean *calls;   /* by object loop: whether it has a call */
 } CodeLayout;
 

@@ -12,6 +12,7 @@ typedef struct {
     GArray *exits;    /* guint: the blocks that it is left from */
     GArray *entries;  /* guint: the blocks that it is entered from */
     gboolean unsplit; /* some exit cannot have code of its own */
+    gboolean blurred; /* one that is no exception */
 } Border;
 
 static Border *find_borders(const Scheme *scheme)
@@ -21,13 +22,14 @@ static Border *find_borders(const Scheme *scheme)
     Border *borders = g_new0(Border, loops->count + 1);
     for (guint loop = 0; loop < loops->count; loop++)
         borders[loop] = (Border){g_array_new(FALSE, FALSE, sizeof(guint)),
-                                 g_array_new(FALSE, FALSE, sizeof(guint)), FALSE};
+                                 g_array_new(FALSE, FALSE, sizeof(guint)), FALSE, FALSE};
     for (guint i = 0; i < function->layout->edges->len; i++) {
         const CodeEdge *edge = CODE_EDGE(function, i);
         gint common = scheme_common_loop(scheme, edge->from, edge->to);
         for (gint loop = loops->innermost[edge->from]; loop != common; loop = loops->loops[loop].parent) {
             g_array_append_val(borders[loop].exits, edge->from);
             borders[loop].unsplit |= !scheme_can_split(scheme, edge);
+            borders[loop].blurred |= !scheme_can_split(scheme, edge) && edge->kind != CODE_EDGE_THROWS;
         }
         for (gint loop = loops->innermost[edge->to]; loop != common; loop = loops->loops[loop].parent)
             g_array_append_val(borders[loop].entries, edge->from);
@@ -249,7 +251,7 @@ static void choose_stepper(Scheme *scheme, guint loop, X86Part *part)
             unfit & X86_BIT(sum->target))
             continue;
         part->counting = X86_BY_INDUCTION;
-        part->reg = sum->target;
+        part->reg = (guint8)sum->target;
         part->bits = 64;
         part->step = sum->constant;
         SCHEME_REGION(scheme, part->record)->part.step = (guint)distance_step(part);
@@ -281,6 +283,7 @@ static void choose_for_loop(Scheme *scheme, guint loop, const Border *border)
     X86Part *part = &scheme->parts[scheme->loops[loop].region];
     if (scheme->function->layout->calls[loop] || border->unsplit) {
         part->counting = X86_BY_TICKS;
+        scheme->loops[loop].blurred |= border->blurred;
         return;
     }
     part->exit = PA_EXIT_SUM;

@@ -94,7 +94,7 @@ static X86Set parkable_in(const Chooser *chooser, guint loop)
     X86Set parkable = free_slots(chooser, loop) ? X86_CALLER_SAVED | cfi_saved_in(frame) : 0;
     parkable &= ~scheme->liveness->always;
     parkable |= scheme->zone.lendable;
-    return parkable & ~layout->read[loop] & ~layout->written[loop];
+    return parkable & ~layout->named[loop];
 }
 
 static void park(Chooser *chooser, guint loop, gint reg)
@@ -117,7 +117,7 @@ static X86Set free_in(const Chooser *chooser, guint loop)
 {
     const Scheme *scheme = chooser->scheme;
     X86Set dead = X86_GENERAL & ~scheme->liveness->at_block[chooser->loops[loop].header] &
-                  ~scheme->function->layout->written[loop];
+                  ~scheme->function->layout->named[loop];
     X86Set parked = 0;
     for (gint outer = (gint)loop; outer >= 0; outer = chooser->loops[outer].parent) {
         dead &= ~scheme->loops[outer].telling;
@@ -167,6 +167,31 @@ static void choose_base(Chooser *chooser, guint loop, X86Part *part)
         part->base = part->outer.slot && shares ? part->outer : take_slot(chooser, loop);
     if (shares)
         chooser->scheme->loops[loop].base = part->base;
+}
+
+static guint count_calling_blocks(const CodeFunction *function, guint loop)
+{
+    FlowList nodes = function->loops->loops[loop].nodes;
+    guint count = 0;
+    for (guint n = 0; n < nodes.count; n++) {
+        const CodeBlock *block = CODE_BLOCK(function, nodes.nodes[n]);
+        guint i = 0;
+        while (i < block->count && CODE_INSN(function, block->first + i)->is.flow != X86_CALLS)
+            i++;
+        count += i < block->count;
+    }
+    return count;
+}
+
+/* A loop with calls can keep R in a dead register, if it loads it anew after them. That pays unless it has
+ * more of them than probes. */
+static X86Hold choose_reloaded_base(Chooser *chooser, guint loop)
+{
+    guint probes = 2 * (chooser->loops[loop].end - loop);
+    if (chooser->scheme->loops[loop].blurred || !free_in(chooser, loop) ||
+        count_calling_blocks(chooser->scheme->function, loop) > probes)
+        return X86_NOWHERE;
+    return take_register(chooser, loop, -1);
 }
 
 static void choose_start(Chooser *chooser, guint loop, X86Part *part)
@@ -224,6 +249,8 @@ static void choose_first(Chooser *chooser, guint loop)
     X86Part *part = &scheme->parts[own->region];
     part->outer = own->base;
     if (!closed_part(chooser, loop)) {
+        if (!part->twin && own->base.reg == X86_NONE && !own->base.slot)
+            own->base = choose_reloaded_base(chooser, loop);
         part->base = part->twin ? X86_NOWHERE : own->base;
     } else if (is_innermost(chooser, loop)) {
         choose_counter(chooser, loop, part);

@@ -1,4 +1,4 @@
-/* Finds registers and red-zone words for what the probes of a call-free loop keep while it runs. */
+/* Finds registers and red-zone words for what the probes of a loop keep while it runs. */
 #ifndef PA_PATCH_HOLDS_H
 #define PA_PATCH_HOLDS_H
 

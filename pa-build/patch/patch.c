@@ -109,6 +109,9 @@ static void write_step(Writer *writer, const X86Point *at, const Step *step)
     case STEP_UNWOUND:
         probe_unwound(&writer->probes, at, step->amount);
         break;
+    case STEP_RELOAD:
+        probe_reload(&writer->probes, at, (gint)step->amount);
+        break;
     case STEP_LEAVE:
         probe_leave(&writer->probes, at, part, &step->exit);
         break;

@@ -68,10 +68,35 @@ static guint depth_at(const Scheme *scheme, guint index)
                border < 0 ? 0 : scheme->parts[border].depth);
 }
 
+/* The register in which the loops around a block keep R; or X86_NONE. */
+static gint base_in(const Scheme *scheme, guint block)
+{
+    gint loop = scheme->function->loops->innermost[block];
+    return loop < 0 ? X86_NONE : scheme->loops[loop].base.reg;
+}
+
+/* Whether an instruction is a call after which a probe may look for R in its register. */
+static gboolean needs_reload(const Scheme *scheme, guint index)
+{
+    const CodeInsn *call = CODE_INSN(scheme->function, index);
+    if (call->is.flow != X86_CALLS || base_in(scheme, call->block) == X86_NONE)
+        return FALSE;
+    for (const CodeInsn *next = call + 1; next <= layout_last_insn(scheme->function, call->block); next++) {
+        gint region = scheme->regions->insns[index + (next - call)].region;
+        if (region >= 0 && SCHEME_REGION(scheme, region)->part.kind == PA_PART_BLOCK)
+            return TRUE;
+        if (next->is.flow == X86_CALLS)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void cross_after(const Scheme *scheme, GArray *steps, guint index, gint to)
 {
     if (callees_returns_twice(CODE_INSN(scheme->function, index)))
         add_step(steps, STEP_UNWOUND, -1, depth_at(scheme, index));
+    if (needs_reload(scheme, index))
+        add_step(steps, STEP_RELOAD, -1, (guint)base_in(scheme, CODE_INSN(scheme->function, index)->block));
     cross_borders(scheme, steps, scheme->borders[index], to);
 }
 
@@ -245,6 +270,8 @@ static void find_in_block(Scheme *scheme, guint block)
     GArray *steps = new_steps();
     if (found->landing_pad)
         add_step(steps, STEP_UNWOUND, -1, depth_at(scheme, found->first));
+    if (found->landing_pad && base_in(scheme, block) != X86_NONE)
+        add_step(steps, STEP_RELOAD, -1, (guint)base_in(scheme, block));
     if (counts_each_trip(scheme, loop) && function->loops->loops[loop].header == block &&
         scheme->tests[block] != (guint)loop + 1 && !scheme->loops[loop].ticked)
         add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
@@ -253,7 +280,8 @@ static void find_in_block(Scheme *scheme, guint block)
     add_point(scheme, spots_on_arrival(scheme, found->first, POINT_BEFORE, steps));
     guint last = found->first + found->count - 1;
     for (guint i = found->first; i < last; i++) {
-        if (scheme->borders[i] == scheme->borders[i + 1] && !callees_returns_twice(CODE_INSN(function, i)))
+        if (scheme->borders[i] == scheme->borders[i + 1] && !callees_returns_twice(CODE_INSN(function, i)) &&
+            !needs_reload(scheme, i))
             continue;
         steps = new_steps();
         cross_after(scheme, steps, i, scheme->borders[i + 1]);

@@ -60,8 +60,12 @@ static void count_arrivals(Scheme *scheme)
     }
     for (guint line = layout->body->first; line < layout->body->last; line++) {
         gint block = layout->labels->uses[line] & LABEL_TAKEN ? layout_block_at(function, line) : -1;
-        if (block >= 0 && !explained[block])
-            scheme->arrivals[block]++;
+        if (block < 0 || explained[block])
+            continue;
+        scheme->arrivals[block]++;
+        for (gint loop = function->loops->innermost[block]; loop >= 0;
+             loop = function->loops->loops[loop].parent)
+            scheme->loops[loop].blurred = TRUE;
     }
 }
 

@@ -10,8 +10,9 @@
 
 /* What probes keep for the length of an object loop, those of the loops around it included. */
 typedef struct {
-    gint region;     /* the probed part that the loop is; or -1 */
-    gboolean ticked; /* its trips are arrivals at blocks that Scheme.ticks names, not at its header */
+    gint region;      /* the probed part that the loop is; or -1 */
+    gboolean ticked;  /* its trips are arrivals at blocks that Scheme.ticks names, not at its header */
+    gboolean blurred; /* one of its probes can be reached on a way that passes no entry probe */
     X86Hold base;
     X86Set held;
     Induction *induction; /* if its trips are counted that way from its header */
@@ -23,6 +24,7 @@ typedef enum {
     STEP_CALL,
     STEP_LEND,
     STEP_UNWOUND,
+    STEP_RELOAD,
     STEP_LEAVE,
     STEP_WAY,
     STEP_TRIP,
@@ -37,8 +39,9 @@ typedef enum {
 typedef struct {
     StepKind kind;
     gint region;
-    guint amount; /* trips, a depth, the instruction of a tail call, an edge, or whether the way is the second
-                   */
+    /* Trips, a depth, a register, the instruction of a tail call, an edge, or whether the way is the second.
+     */
+    guint amount;
     X86Exit exit;
 } Step;
 

@@ -196,6 +196,8 @@ void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, 
     else
         emit(point->code, "cmpq $0,%s", sum);
     branch_to_slow(probes, &scratch, jump, part, PA_SITE_LEAVE, base);
+    if (base == part->base.reg && !part->twin && !part->parked[base])
+        probes->recent = base;
     scratch_close(&scratch);
     for (gint reg = 0; reg < X86_REGISTERS; reg++)
         if (part->parked[reg])
@@ -210,6 +212,13 @@ void probe_lend(GString *code, gint reg, gint slot, X86Lending lending)
         emit(code, ".cfi_restore %s", Q(reg));
     else
         emit(code, ".cfi_offset %s,%d", Q(reg), slot);
+}
+
+void probe_reload(const X86Probes *probes, const X86Point *point, gint base)
+{
+    X86Scratch scratch = scratch_open(point, 0, 0, TRUE);
+    compute_base(probes, &scratch, &(X86Part){.outer = X86_NOWHERE}, base);
+    scratch_close(&scratch);
 }
 
 void probe_way(X86Probes *probes, const X86Point *point, gboolean second)

@@ -10,12 +10,13 @@ typedef struct {
     guint labels;
     GString *stubs; /* the slow paths; to stand where the unwinding rules are those of their probes */
     GString *sites;
-    gint recent; /* a dead register in which the last probe of this point left R; or X86_NONE */
+    gint recent; /* a register in which the last probe of this point left R; or X86_NONE */
 } X86Probes;
 
 void probe_enter(X86Probes *probes, const X86Point *point, const X86Part *part);
 void probe_trip(X86Probes *probes, const X86Point *point, const X86Part *part, guint trips);
 void probe_leave(X86Probes *probes, const X86Point *point, const X86Part *part, const X86Exit *exit);
+void probe_reload(const X86Probes *probes, const X86Point *point, gint base);
 void probe_way(X86Probes *probes, const X86Point *point, gboolean second);
 void probe_unwound(X86Probes *probes, const X86Point *point, guint depth);
 
