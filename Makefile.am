@@ -6,6 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_srcdir)/pa-build -I$(top_src
 ## The runtime goes into users' programs, so it takes PLAIN_CFLAGS and never a sanitizer.
 PLAIN_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 AM_CFLAGS = $(PLAIN_CFLAGS) $(SANITIZER_CFLAGS)
+AM_LDFLAGS = $(SANITIZER_LDFLAGS)
 
 bin_PROGRAMS =
 noinst_LIBRARIES = libformat.a libbuild.a libreport.a

@@ -43,12 +43,14 @@ AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"
 AC_ARG_ENABLE([sanitizers],
   [AS_HELP_STRING([--enable-sanitizers], [build the tools and unit tests, but not the runtime, with ASan and UBSan])])
 AS_IF([test "x$enable_sanitizers" = xyes],
-  [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DPA_SANITIZED"])
+  [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DPA_SANITIZED"
+   SANITIZER_LDFLAGS=-Wl,--wrap=g_intern_string,--wrap=g_intern_static_string,--wrap=g_quark_from_static_string])
 AC_ARG_ENABLE([fuzzing], [AS_HELP_STRING([--enable-fuzzing], [with Clang, prepare the tools' code for "make fuzz"])])
 dnl Clang takes the start of an empty GArray, which is NULL + 0, for an overflow.
 AS_IF([test "x$enable_fuzzing" = xyes],
   [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow"])
 AC_SUBST([SANITIZER_CFLAGS])
+AC_SUBST([SANITIZER_LDFLAGS])
 
 AC_CONFIG_FILES([Makefile cmake/PAProfilingConfigVersion.cmake scripts/pa-profiling.pc])
 AC_OUTPUT

@@ -3,3 +3,4 @@ libformat_a_SOURCES += format/map.c format/map_fields.c format/record.c format/r
 libformat_a_SOURCES += format/run.c format/run.h
 libformat_a_SOURCES += format/fields.c format/fields.h format/patterns.c format/patterns.h
 libformat_a_SOURCES += format/files.c format/files.h
+libformat_a_SOURCES += format/leaks.c

@@ -1,7 +1,6 @@
 ## Needs a folder that was configured with CC=clang --enable-sanitizers --enable-fuzzing.
 EXTRA_PROGRAMS += tests/fuzz/targets
-tests_fuzz_targets_LDFLAGS = -fsanitize=fuzzer \
-	-Wl,--wrap=g_intern_string,--wrap=g_intern_static_string,--wrap=g_quark_from_static_string
+tests_fuzz_targets_LDFLAGS = -fsanitize=fuzzer $(AM_LDFLAGS)
 EXTRA_DIST += tests/fuzz/run
 
 fuzz: stage tests/fuzz/targets$(EXEEXT)
