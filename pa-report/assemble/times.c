@@ -33,8 +33,11 @@ void tally_store(const Tally *tally, const Model *model, ModelTime *time)
         return;
     time->self = tally->seconds;
     time->samples = model->samples == MODEL_NO_COUNT ? MODEL_NO_COUNT : llround(tally->samples);
+    /* The clock gives the whole, and samples only share it out. So what has nearly all of them errs little.
+     */
+    double others = fmax((double)model->samples - tally->samples, 0) + 1;
     if (time->method == MODEL_SAMPLED && tally->samples > 0)
-        time->error = time->self / sqrt(MAX(tally->samples, 1));
+        time->error = time->self * sqrt(others / (others + tally->samples) / MAX(tally->samples, 1));
 }
 
 static void add_account(const Model *model, ModelPart *part, const PaPartAccount *account)

@@ -152,16 +152,19 @@ static double drift_of(const Comparison *comparison, const Change *change)
     return fabs(comparison_delta(change)) / change->old.seconds;
 }
 
-/* Student's t for 99% on both sides, at the fewest degrees of freedom that two such means can have. */
-static double spread_factor(guint repeats)
-{
-    static const double factors[] = {9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36};
-    return repeats - 3 < G_N_ELEMENTS(factors) ? factors[repeats - 3] : 3.25;
-}
-
 static double or_zero(double value)
 {
     return isnan(value) ? 0 : value;
+}
+
+/* Student's t for 99% on both sides, at the degrees of freedom of Welch's test. */
+static double spread_factor(const Comparison *comparison, const Change *change)
+{
+    static const double factors[] = {9.92, 5.84, 4.60, 4.03, 3.71, 3.50, 3.36, 3.25};
+    double before = pow(or_zero(change->old.error), 2), after = pow(or_zero(change->new.error), 2);
+    double freedom = pow(before + after, 2) / (before * before / (comparison->old->repeats - 1) +
+                                               after * after / (comparison->new->repeats - 1));
+    return factors[(guint)fmin(fmax(round(freedom) - 2, 0), G_N_ELEMENTS(factors) - 1)];
 }
 
 /* The most of a loop's time that is taken to have been waits for a core. They fall unevenly, so a loop may
@@ -195,7 +198,7 @@ static void estimate_noise(Comparison *comparison)
         double drift = worst[!comparison->same_build && drift_of(comparison, change) == worst[0]];
         double waits = fmax(waits_in(comparison->old, &change->old), waits_in(comparison->new, &change->new));
         change->noise = comparison->repeated
-                            ? LEAST_REPEATED_SECONDS + spread_factor(repeats) * error
+                            ? LEAST_REPEATED_SECONDS + spread_factor(comparison, change) * error
                             : LEAST_SECONDS + 3 * error + waits + (LEAST_NOISE + drift) * change->old.seconds;
     }
 }

@@ -90,6 +90,17 @@ static void few_samples_that_agree_leave_the_table_in_use(void)
     ASSERT_NEAR(loop_at(model, 1)->time.self, 6.5);
 }
 
+static void what_has_all_the_samples_errs_by_about_one(void)
+{
+    g_autoptr(Profile) profile = fused_profile();
+    PaThread *thread = PA_AT(PA_AT(profile->processes, PaProcess, 0)->threads, PaThread, 0);
+    PaSample sample = {1, 1, 2, "", "", 100, 10 * SECOND};
+    g_array_append_val(thread->samples, sample);
+    g_autoptr(Model) model = assemble(profile);
+    CU_ASSERT_EQUAL(loop_at(model, 1)->time.method, MODEL_SAMPLED);
+    CU_ASSERT(fabs(loop_at(model, 1)->time.error - 0.1) < 0.001);
+}
+
 static void copies_behind_early_exits_weigh_less(void)
 {
     g_autoptr(Profile) profile = fixture_profile(TABLE);
@@ -346,7 +357,8 @@ static void events_are_summed_and_flagged_where_they_cover_few_entries(void)
     CU_ASSERT(g_str_has_prefix(whole->remark, "events cover only") && !*body->remark);
 }
 
-UNIT_TESTS(UNIT_TEST(copies_behind_early_exits_weigh_less),
+UNIT_TESTS(UNIT_TEST(what_has_all_the_samples_errs_by_about_one),
+           UNIT_TEST(copies_behind_early_exits_weigh_less),
            UNIT_TEST(few_samples_that_agree_leave_the_table_in_use),
            UNIT_TEST(a_loop_that_left_only_its_inner_loops_keeps_its_place),
            UNIT_TEST(events_are_summed_and_flagged_where_they_cover_few_entries),
