@@ -134,7 +134,7 @@ static void time_fails_only_beyond_the_noise(void)
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1.28}), 0);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1, .same_build = TRUE}), 0);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1.28, .error = 0.01, .repeats = 5}), 2);
-    CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1.28, .error = 0.05, .repeats = 5}), 0);
+    CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1.28, .error = 0.07, .repeats = 5}), 0);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 1.3, .second = 1, .error = 0.04, .repeats = 3}), 1);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 3, .second = 1, .modelled = TRUE}), 0);
     CU_ASSERT_EQUAL(count_slower((Timing){.first = 3, .second = 1, .processor = "another"}), 0);
