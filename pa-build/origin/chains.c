@@ -181,8 +181,9 @@ static Choice choose(const Survey *survey, const Group *group, GArray *candidate
     }
     /* Where the loop around was unrolled too, the copies can share all but some of their work. */
     const Instance *parent = group->instance->parent;
-    best.whole &=
-        !parent || !parent->source->said.complete || survey->llvm || group->instance->source->written.count;
+    guint64 said = group->instance->source->said.complete;
+    best.whole &= !parent || !parent->source->said.complete || (survey->llvm && !(said & (said - 1))) ||
+                  group->instance->source->written.count;
     best.whole &= group->instance->source->routine &&
                   (group->instance->source->routine->fortran || most < 2 * best.count * best.lanes);
     return best;

@@ -19,7 +19,7 @@ static gboolean is_outdone(const Group *group, const Part *loop)
 {
     for (guint i = 0; i < group->members->len; i++) {
         const Part *other = group->members->pdata[i];
-        if (other->work.anchor > loop->work.anchor && work_keys_meet(other->work.places, loop->work.places))
+        if (other->work.anchor > loop->work.anchor && keys_meet(other->work.places, loop->work.places))
             return TRUE;
     }
     return FALSE;
@@ -65,7 +65,7 @@ static Part *new_copy(Survey *survey, Group *group, Run run, const Part *loop, g
     g_array_append_vals(part->insns, run.insns, run.count);
     part->work.anchor = loop->work.anchor;
     part->work.places = g_array_ref(loop->work.places);
-    part->work.anchors = work_new_keys();
+    part->work.anchors = keys_new();
     part->fused = loop->fused;
     work_measure_block(survey, part);
     g_ptr_array_add(group->members, part);
@@ -81,15 +81,15 @@ static void add_copy(Finder *finder, Run run, const Pattern *pattern, const GArr
     gboolean masked = FALSE;
     for (guint i = 0; i < anchors->len; i++) {
         guint insn = SURVEY_INDEX(anchors, i);
-        work_add_key(work->anchors, work->anchor == ANCHOR_OPERATION ? work_signature(survey, insn)
-                                                                     : work_key(survey, insn));
+        keys_add(work->anchors,
+                 work->anchor == ANCHOR_OPERATION ? work_signature(survey, insn) : work_key(survey, insn));
         if (work->anchor == ANCHOR_STORE)
             work->stored += CODE_INSN(survey->function, insn)->is.address.size;
         masked |= work_is_masked(&CODE_INSN(survey->function, insn)->is);
     }
     work->stored = masked ? 0 : work->stored;
-    work_sort_keys(work->anchors);
-    work->repeats = work_repeats(work->anchors);
+    keys_sort(work->anchors);
+    work->repeats = keys_repeats(work->anchors);
     work->doubtful = fixed && work->anchor == ANCHOR_LOAD;
     part->optional = !survey_follows_loop(survey, block) && !is_on_the_way(finder, block);
 
@@ -189,8 +189,7 @@ static gboolean continues(const Finder *finder, const Part *part)
     Part *before = copy_before(finder, part->block);
     if (!before || part->work.anchor < ANCHOR_LOAD || before->work.anchor != part->work.anchor ||
         !before->region.part.vector_bits != !part->region.part.vector_bits ||
-        work_keys_meet(before->work.anchors, part->work.anchors) ||
-        before->work.places != part->work.places ||
+        keys_meet(before->work.anchors, part->work.anchors) || before->work.places != part->work.places ||
         (part->region.part.vector_bits && part->work.stored < before->work.stored))
         return FALSE;
     before->work.stored += part->work.stored;

@@ -26,8 +26,9 @@ static gboolean may_have_folded(const Survey *survey, const Part *part)
 {
     const CodeInsn *mark =
         part->region.marks ? CODE_INSN(survey->function, SURVEY_INDEX(part->region.marks, 0)) : NULL;
-    gboolean effects = part->work.anchor >= ANCHOR_CALL ||
-                       (mark && (mark->callee || mark->is.flags & (PA_INSN_CALL | PA_INSN_STORE)));
+    Anchor anchor = part->witnessed ? work_anchor(survey, part->insn, part->instance) : part->work.anchor;
+    gboolean effects =
+        anchor >= ANCHOR_CALL || (mark && (mark->callee || mark->is.flags & (PA_INSN_CALL | PA_INSN_STORE)));
     /* Beside a loop, a block with one copy is one iteration. */
     gboolean several = part->region.part.role == PA_ROLE_BODY || (part->witnessed && part->work.repeats > 1);
     return part->region.part.kind == PA_PART_BLOCK && several &&
@@ -38,6 +39,18 @@ static gboolean may_have_folded(const Survey *survey, const Part *part)
 static gboolean stores_once(const Part *loop)
 {
     return loop->witnessed && loop->work.anchor == ANCHOR_STORE && loop->work.repeats == 1;
+}
+
+/* A witness beside a loop stands for an iteration only if it does so inside. */
+static void doubt_witnesses(const Group *group)
+{
+    Part **members = (Part **)group->members->pdata;
+    gboolean counted = TRUE;
+    for (guint i = 0; i < group->members->len; i++)
+        counted &= !members[i]->witnessed || !survey_is_loop(members[i]) || members[i]->region.part.factor;
+    for (guint i = 0; !counted && i < group->members->len; i++)
+        if (members[i]->witnessed && !survey_is_loop(members[i]))
+            members[i]->region.part.factor = 0;
 }
 
 void doubts_apply(const Survey *survey, const Group *group)
@@ -65,4 +78,5 @@ void doubts_apply(const Survey *survey, const Group *group)
         if (may_have_folded(survey, member) || partial || too_wide || unrolled || scattered)
             part->factor = 0;
     }
+    doubt_witnesses(group);
 }

@@ -163,7 +163,7 @@ static guint scalar_block_factor(const Family *family, const Part *part)
     if (unit->work.anchor != part->work.anchor)
         return part->work.repeats == 1;
     guint copies =
-        unit->anchor < 0 ? 0 : work_count_key(part->work.anchors, work_key(family->survey, unit->anchor));
+        unit->anchor < 0 ? 0 : keys_count(part->work.anchors, work_key(family->survey, unit->anchor));
     guint factor = copies && part->work.anchor >= ANCHOR_CALL
                        ? work_ratio((guint64)copies * unit_factor(unit), unit->work.first_repeats)
                        : work_ratio((guint64)part->work.repeats * unit_factor(unit), unit->work.repeats);
@@ -205,7 +205,7 @@ static const Part *scalar_version(const Group *group, const Part *part)
     for (guint i = 0; i < group->members->len; i++) {
         const Part *other = group->members->pdata[i];
         if (survey_is_loop(other) && !other->region.part.vector_bits && other->region.part.factor &&
-            other->work.places->len && work_keys_meet(other->work.places, part->work.places) &&
+            other->work.places->len && keys_meet(other->work.places, part->work.places) &&
             !part->instance->source->said.distributed && !part->instance->source->said.unswitched)
             return other;
     }

@@ -69,7 +69,7 @@ static gboolean has_single_store(const Family *family, const Part *loop)
         const Part *part = family->parts->pdata[i];
         if (part->work.anchor == ANCHOR_STORE && !family_is_vector(family, part) &&
             (survey_is_loop(part) ? part->work.first_repeats
-                                  : work_count_key(part->work.anchors, work_key(survey, loop->anchor))) == 1)
+                                  : keys_count(part->work.anchors, work_key(survey, loop->anchor))) == 1)
             return !loop->region.part.vector_bits || !family->said->unrolled;
     }
     return FALSE;

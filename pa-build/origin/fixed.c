@@ -14,7 +14,8 @@ static gboolean runs_to_its_end(const Part *body)
     const guint64 powers_of_two = 1 << 2 | 1 << 4 | 1 << 8 | 1 << 16;
     if (!survey_is_loop(body))
         return body->region.part.kind == PA_PART_CALL;
-    return !body->wraps && !body->tangled && body->work.anchor != ANCHOR_CALL &&
+    return !body->wraps && (!body->tangled || body->region.part.factor == 1) &&
+           body->work.anchor != ANCHOR_CALL &&
            (body->region.part.factor || !(body->instance->source->said.unrolled & ~powers_of_two));
 }
 
@@ -39,7 +40,11 @@ void fixed_find(Group *group, const Reach *reach)
     const Source *source = group->instance->source;
     const Said *said = &source->said;
     /* For a plain loop the count is only a check on its trips. */
-    gboolean plain = group->members->len == 1 && ((Part *)group->members->pdata[0])->region.part.factor == 1;
+    gboolean plain = TRUE;
+    for (guint i = 0; i < group->members->len; i++) {
+        const PaPart *part = &((Part *)group->members->pdata[i])->region.part;
+        plain &= part->factor == 1 && part->role != PA_ROLE_PEEL;
+    }
     if (!(said->vectorized || said->unrolled || said->replaced || plain) || said->interchanged ||
         said->tiled || said->split || said->jammed || source->directed || group->uncertain ||
         !has_frame(group) || !has_separate_bodies(group, reach))

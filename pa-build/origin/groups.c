@@ -99,21 +99,21 @@ static gboolean is_repeated(const Survey *survey, guint insn)
 static void add_calls(Survey *survey, gboolean ranged)
 {
     const CodeFunction *function = survey->function;
-    g_autoptr(GArray) written = work_new_keys();
+    g_autoptr(GArray) written = keys_new();
     for (guint insn = 0; insn < function->insns->len; insn++)
         if (is_stand_in(survey, insn) && is_repeated(survey, insn))
-            work_add_key(written, work_key(survey, insn));
-    work_sort_keys(written);
+            keys_add(written, work_key(survey, insn));
+    keys_sort(written);
     for (guint insn = 0; insn < function->insns->len; insn++) {
         const CodeInsn *code = CODE_INSN(function, insn);
         Instance *instance = survey->sites[insn].instance;
-        if (!is_stand_in(survey, insn) || work_count_key(written, work_key(survey, insn)) ||
+        if (!is_stand_in(survey, insn) || keys_count(written, work_key(survey, insn)) ||
             (ranged && !instance->range) || function->graph->rank[code->block] < 0)
             continue;
         Part *part =
             survey_add_part(survey, code->callee ? PA_PART_CALL : PA_PART_BLOCK, instance, code->block, insn);
         part->region.part.callee = code->callee;
-        part->work.places = work_new_keys();
+        part->work.places = keys_new();
         part->work.doubtful = TRUE;
         survey_add_mark(part, insn);
         g_array_append_val(part->insns, insn);

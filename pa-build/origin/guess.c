@@ -37,15 +37,15 @@ static const ObjectPlace *position_of(const Survey *survey, guint loop, const Ob
 
 static GArray *work_places(const Survey *survey, guint loop)
 {
-    GArray *keys = work_new_keys();
+    GArray *keys = keys_new();
     for (guint i = 0; i < survey->own[loop]->len; i++) {
         guint insn = SURVEY_INDEX(survey->own[loop], i);
         const CodeInsn *code = CODE_INSN(survey->function, insn);
         if (code->place.line && work_is_real(survey, insn) &&
             (code->is.computes || code->is.flags & PA_INSN_STORE))
-            work_add_key(keys, work_key(survey, insn));
+            keys_add(keys, work_key(survey, insn));
     }
-    work_sort_keys(keys);
+    keys_sort(keys);
     return keys;
 }
 
@@ -60,7 +60,7 @@ static Instance *name_of_sibling(const Survey *survey, guint loop)
         if (!name || name->source->routine || loops[loop - back].parent != loops[loop].parent)
             continue;
         g_autoptr(GArray) other = work_places(survey, loop - back);
-        if (work_keys_meet(keys, other))
+        if (keys_meet(keys, other))
             return name;
     }
     return NULL;

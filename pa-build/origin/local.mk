@@ -10,6 +10,7 @@ libbuild_a_SOURCES += \
 	pa-build/origin/groups.c pa-build/origin/groups.h \
 	pa-build/origin/guess.c pa-build/origin/guess.h \
 	pa-build/origin/heads.c pa-build/origin/heads.h \
+	pa-build/origin/keys.c pa-build/origin/keys.h \
 	pa-build/origin/naming.c pa-build/origin/naming.h \
 	pa-build/origin/origin.c pa-build/origin/origin.h \
 	pa-build/origin/passes.c pa-build/origin/passes.h \

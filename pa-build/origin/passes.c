@@ -57,8 +57,10 @@ static gboolean may_run_ahead(const Survey *survey, G_GNUC_UNUSED const Group *g
 {
     const Source *source = loop->instance->source;
     return source->written.tests_first && !source->blind && !loop->region.marks &&
-           loop->work.anchor <= ANCHOR_OPERATION && !loop->work.step && loop->insns->len < FEW_INSTRUCTIONS &&
-           !survey_has_inner_loop(survey, loop) && !survey_is_guarded(survey, loop);
+           loop->work.anchor <= ANCHOR_OPERATION &&
+           (!loop->work.step || (!loop->work.anchor && survey->llvm)) &&
+           loop->insns->len < FEW_INSTRUCTIONS && !survey_has_inner_loop(survey, loop) &&
+           !survey_is_guarded(survey, loop);
 }
 
 /* Whether a pass can leave by the loop's test before it has reached `block`. */
@@ -77,24 +79,24 @@ static gboolean tests_before(const Survey *survey, const Part *loop, guint block
 /* Whether the code beside a loop holds the rest of an iteration: a store or call, or else all its work. */
 static gboolean has_whole_copy(const Survey *survey, const Group *group, const Part *loop)
 {
-    g_autoptr(GArray) beside = work_new_keys();
+    g_autoptr(GArray) beside = keys_new();
     gboolean effects = survey_has_inner_loop(survey, loop), all = TRUE;
     for (guint i = 0; i < group->loose->len; i++)
-        work_add_key(beside, work_signature(survey, SURVEY_INDEX(group->loose, i)));
-    work_sort_keys(beside);
-    g_autoptr(GArray) inside = work_new_keys();
+        keys_add(beside, work_signature(survey, SURVEY_INDEX(group->loose, i)));
+    keys_sort(beside);
+    g_autoptr(GArray) inside = keys_new();
     for (guint i = 0; i < loop->insns->len; i++)
-        work_add_key(inside, work_signature(survey, SURVEY_INDEX(loop->insns, i)));
-    work_sort_keys(inside);
+        keys_add(inside, work_signature(survey, SURVEY_INDEX(loop->insns, i)));
+    keys_sort(inside);
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
         Anchor anchor = work_anchor(survey, insn, loop->instance);
         gboolean effect = anchor == ANCHOR_CALL || anchor == ANCHOR_STORE;
-        guint copied = work_count_key(beside, work_signature(survey, insn));
+        guint copied = keys_count(beside, work_signature(survey, insn));
         if (effect && copied)
             return TRUE;
         effects |= effect;
-        all &= copied >= work_count_key(inside, work_signature(survey, insn)) ||
+        all &= copied >= keys_count(inside, work_signature(survey, insn)) ||
                !work_loop_anchor(survey, insn, loop);
     }
     return all && !effects;

@@ -25,8 +25,7 @@ static gboolean stands_before(const Survey *survey, const Instance *instance, gu
 /* Of the anchors that a branch can part, only the first is sure to run in each iteration. */
 Pattern patterns_describe(const Survey *survey, Part *loop)
 {
-    Pattern pattern = {loop,           work_new_keys(), work_new_keys(), work_new_keys(), work_new_keys(),
-                       work_new_keys()};
+    Pattern pattern = {loop, keys_new(), keys_new(), keys_new(), keys_new(), keys_new()};
     gboolean only_first = loop->work.anchor >= ANCHOR_CALL && !loop->region.part.vector_bits;
     gboolean only_products =
         loop->work.anchor == ANCHOR_OPERATION && loop->region.part.vector_bits && loop->work.products;
@@ -35,31 +34,31 @@ Pattern patterns_describe(const Survey *survey, Part *loop)
         guint insn = SURVEY_INDEX(loop->insns, i);
         Anchor anchor = work_loop_anchor(survey, insn, loop);
         if (anchor)
-            work_add_key(pattern.lines, work_line_key(survey, insn));
+            keys_add(pattern.lines, work_line_key(survey, insn));
         if (anchor == ANCHOR_STORE)
-            work_add_key(pattern.store_lines, work_line_key(survey, insn));
+            keys_add(pattern.store_lines, work_line_key(survey, insn));
         if (anchor == ANCHOR_LOAD)
-            work_add_key(pattern.loads, work_key(survey, insn));
+            keys_add(pattern.loads, work_key(survey, insn));
         /* Of the operations of a vector loop, only products keep their signature in scalar code. */
         const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
         if (only_products ? anchor && work_multiplies(is)
                           : anchor == ANCHOR_OPERATION || (anchor == ANCHOR_LOAD && is->computes))
-            work_add_key(pattern.operations, work_signature(survey, insn));
+            keys_add(pattern.operations, work_signature(survey, insn));
         if (anchor != loop->work.anchor)
             continue;
         if (first < 0 || stands_before(survey, loop->instance, insn, first))
             first = (gint)insn;
-        work_add_key(pattern.anchors, work_key(survey, insn));
+        keys_add(pattern.anchors, work_key(survey, insn));
     }
     loop->anchor = first;
-    work_sort_keys(pattern.anchors);
-    loop->work.first_repeats = loop->tangled ? 1 : work_count_key(pattern.anchors, work_key(survey, first));
+    keys_sort(pattern.anchors);
+    loop->work.first_repeats = loop->tangled ? 1 : keys_count(pattern.anchors, work_key(survey, first));
     if (only_first)
-        work_add_key(g_array_set_size(pattern.anchors, 0), work_key(survey, first));
-    work_sort_keys(pattern.lines);
-    work_sort_keys(pattern.store_lines);
-    work_sort_keys(pattern.loads);
-    work_sort_keys(pattern.operations);
+        keys_add(g_array_set_size(pattern.anchors, 0), work_key(survey, first));
+    keys_sort(pattern.lines);
+    keys_sort(pattern.store_lines);
+    keys_sort(pattern.loads);
+    keys_sort(pattern.operations);
     return pattern;
 }
 
@@ -67,7 +66,7 @@ static gboolean holds_key(const Survey *survey, Run run, Anchor anchor, const GA
 {
     for (guint i = 0; i < run.count; i++)
         if (work_anchor(survey, run.insns[i], run.instance) == anchor &&
-            work_count_key(keys, work_key(survey, run.insns[i])))
+            keys_count(keys, work_key(survey, run.insns[i])))
             return TRUE;
     return FALSE;
 }
@@ -76,19 +75,19 @@ gboolean patterns_find_line(const Survey *survey, Run run, Anchor anchor, const 
 {
     for (guint i = 0; i < run.count; i++)
         if (work_anchor(survey, run.insns[i], run.instance) == anchor &&
-            work_count_key(lines, work_line_key(survey, run.insns[i])))
+            keys_count(lines, work_line_key(survey, run.insns[i])))
             return TRUE;
     return FALSE;
 }
 
 gboolean patterns_find_operations(const Survey *survey, Run run, const Pattern *pattern)
 {
-    g_autoptr(GArray) found = work_new_keys();
+    g_autoptr(GArray) found = keys_new();
     for (guint i = 0; i < run.count; i++)
-        work_add_key(found, work_signature(survey, run.insns[i]));
-    work_sort_keys(found);
+        keys_add(found, work_signature(survey, run.insns[i]));
+    keys_sort(found);
     for (guint i = 0; i < pattern->operations->len; i++)
-        if (!work_count_key(found, g_array_index(pattern->operations, guint64, i)))
+        if (!keys_count(found, g_array_index(pattern->operations, guint64, i)))
             return FALSE;
     return pattern->operations->len > 0;
 }
@@ -99,9 +98,9 @@ gboolean patterns_find_operations(const Survey *survey, Run run, const Pattern *
 static gboolean is_fixed_access(const Survey *survey, guint insn, Run run, const Pattern *pattern)
 {
     const X86Insn *is = &CODE_INSN(survey->function, insn)->is;
-    if (!is->address.size || !(pattern->loop->work.anchor == ANCHOR_LOAD
-                                   ? work_count_key(pattern->lines, work_line_key(survey, insn))
-                                   : work_count_key(pattern->anchors, work_key(survey, insn))))
+    if (!is->address.size ||
+        !(pattern->loop->work.anchor == ANCHOR_LOAD ? keys_count(pattern->lines, work_line_key(survey, insn))
+                                                    : keys_count(pattern->anchors, work_key(survey, insn))))
         return FALSE;
     if (pattern->loop->work.anchor == ANCHOR_LOAD)
         return is->flags & PA_INSN_LOAD && is->address.base == X86_RIP &&
@@ -128,7 +127,7 @@ GArray *patterns_find_anchors(const Survey *survey, Run run, const Pattern *patt
     for (guint i = 0; i < run.count; i++) {
         guint insn = run.insns[i];
         if (work_anchor(survey, insn, run.instance) == wanted &&
-            (any_place || work_count_key(pattern->anchors, work_key(survey, insn))))
+            (any_place || keys_count(pattern->anchors, work_key(survey, insn))))
             g_array_append_val(found, insn);
     }
     *fixed = !found->len;

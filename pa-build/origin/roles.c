@@ -14,7 +14,7 @@ static gboolean share_work(const Part *a, const Part *b)
 {
     if (is_stand_in(a) || is_stand_in(b))
         return FALSE;
-    return !a->work.places->len || !b->work.places->len || work_keys_meet(a->work.places, b->work.places);
+    return !a->work.places->len || !b->work.places->len || keys_meet(a->work.places, b->work.places);
 }
 
 static void merge_families(Group *group, guint a, guint b)
@@ -119,7 +119,7 @@ static Summary summarize(const Group *group, const Reach *reach, guint family, g
 static gboolean has_same_places(const Part *a, const Part *b)
 {
     for (guint i = 0; i < a->work.places->len; i++)
-        if (!work_count_key(b->work.places, g_array_index(a->work.places, guint64, i)))
+        if (!keys_count(b->work.places, g_array_index(a->work.places, guint64, i)))
             return FALSE;
     return TRUE;
 }

@@ -89,18 +89,18 @@ static Tell tell_of(const Survey *survey, const Part *part, guint insn, const In
  * said. */
 static guint count_by(const Survey *survey, const Part *part, const Instance *instance, Tell tell)
 {
-    g_autoptr(GArray) keys = work_new_keys();
+    g_autoptr(GArray) keys = keys_new();
     for (guint i = 0; i < part->insns->len; i++) {
         guint insn = SURVEY_INDEX(part->insns, i);
         guint lanes = tell_of(survey, part, insn, instance) == tell ? work_lanes(survey, insn) : 0;
         for (; lanes; lanes--)
-            work_add_key(keys, tell == TELLS_BY_PRODUCTS ? work_line_key(survey, insn)
-                                                         : work_signature(survey, insn));
+            keys_add(keys,
+                     tell == TELLS_BY_PRODUCTS ? work_line_key(survey, insn) : work_signature(survey, insn));
     }
-    work_sort_keys(keys);
+    keys_sort(keys);
     guint iterations = MAX(part->region.part.copies, 1) * part->region.part.factor, best = 0;
     for (guint i = 0, count = 0; i < keys->len; i += count) {
-        count = work_count_key(keys, g_array_index(keys, guint64, i));
+        count = keys_count(keys, g_array_index(keys, guint64, i));
         guint times = work_ratio(count, iterations);
         /* GCC mostly unrolls an inner loop early, and then says the true count; only stores may show one
          * more. */

@@ -24,7 +24,7 @@ static Ledger *ledger_of(GHashTable *ledgers, Instance *instance)
     Ledger *ledger = g_hash_table_lookup(ledgers, instance);
     if (!ledger) {
         ledger = g_new(Ledger, 1);
-        *ledger = (Ledger){work_new_keys(), g_hash_table_new(NULL, NULL), -1};
+        *ledger = (Ledger){keys_new(), g_hash_table_new(NULL, NULL), -1};
         g_hash_table_insert(ledgers, instance, ledger);
     }
     return ledger;
@@ -67,7 +67,7 @@ static void list_work(const Survey *survey, const Part *loop, GArray *work)
                               !loop->instance->source->said.unswitched;
         if (witness || first_test || is_effect(survey, insn, loop->instance) ||
             is_arithmetic(survey, insn, loop))
-            work_add_key(work, key_of(survey, insn, loop->instance));
+            keys_add(work, key_of(survey, insn, loop->instance));
     }
 }
 
@@ -133,7 +133,7 @@ static void check(const Survey *survey, GHashTable *ledgers, guint insn)
     Ledger *ledger = g_hash_table_lookup(ledgers, instance);
     if (!ledger || instance->source->uncounted || ledger->cleared == (gint)block ||
         is_held(survey, insn, instance) || !work_anchor(survey, insn, instance) ||
-        !work_count_key(ledger->work, key_of(survey, insn, instance)))
+        !keys_count(ledger->work, key_of(survey, insn, instance)))
         return;
     instance->source->uncounted =
         !meets_part(survey, ledger, block, FALSE) && !meets_part(survey, ledger, block, TRUE);
@@ -186,7 +186,7 @@ void strays_find(const Survey *survey, gboolean ranged)
     GHashTableIter each;
     g_hash_table_iter_init(&each, ledgers);
     for (gpointer ledger; g_hash_table_iter_next(&each, NULL, &ledger);)
-        work_sort_keys(((Ledger *)ledger)->work);
+        keys_sort(((Ledger *)ledger)->work);
     for (guint insn = 0; insn < function->insns->len; insn++) {
         const Instance *instance = survey->sites[insn].instance;
         if (instance && (!ranged || instance->range) &&

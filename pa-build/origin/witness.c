@@ -66,11 +66,11 @@ gint witness_choose(const Survey *survey, const Group *group)
             (((Part *)group->members->pdata[i])->region.part.vector_bits &&
              (said->vectorized || !survey->told)))
             return -1;
-    g_autoptr(GArray) signatures = work_new_keys();
+    g_autoptr(GArray) signatures = keys_new();
     for (guint i = 0; i < group->loose->len; i++)
         if (witness_qualifies(survey, SURVEY_INDEX(group->loose, i), group->instance))
-            work_add_key(signatures, work_signature(survey, SURVEY_INDEX(group->loose, i)));
-    work_sort_keys(signatures);
+            keys_add(signatures, work_signature(survey, SURVEY_INDEX(group->loose, i)));
+    keys_sort(signatures);
     gint best = -1;
     guint best_score = 0;
     for (guint i = 0, tries = 0; i < group->loose->len && tries < MOST_TRIES; i++) {
@@ -81,8 +81,8 @@ gint witness_choose(const Survey *survey, const Group *group)
         guint repeats = witness_count(survey, group->members->pdata[0], insn, &first);
         const Part *loop = group->members->pdata[0];
         /* An operation that stands twice in one iteration is worth half. */
-        guint copies = work_count_key(signatures, work_signature(survey, insn)) /
-                       (said->unrolled || !repeats ? 1 : repeats);
+        guint copies =
+            keys_count(signatures, work_signature(survey, insn)) / (said->unrolled || !repeats ? 1 : repeats);
         guint score = copies * (ANCHOR_TEST + 1) + work_anchor(survey, insn, loop->instance);
         tries += score > best_score;
         if (score > best_score && is_in_all_loops(survey, group, insn)) {

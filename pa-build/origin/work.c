@@ -164,69 +164,6 @@ guint64 work_signature(const Survey *survey, guint insn)
             << 20);
 }
 
-GArray *work_new_keys(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(guint64));
-}
-
-void work_add_key(GArray *keys, guint64 key)
-{
-    g_array_append_val(keys, key);
-}
-
-static gint compare_keys(gconstpointer left, gconstpointer right)
-{
-    guint64 a = *(const guint64 *)left, b = *(const guint64 *)right;
-    return (a > b) - (a < b);
-}
-
-void work_sort_keys(GArray *keys)
-{
-    g_array_sort(keys, compare_keys);
-}
-
-static guint count_below(const GArray *keys, guint64 key, gboolean or_equal)
-{
-    guint low = 0, high = keys->len;
-    while (low < high) {
-        guint middle = (low + high) / 2;
-        guint64 found = g_array_index(keys, guint64, middle);
-        if (found < key || (or_equal && found == key))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-guint work_count_key(const GArray *keys, guint64 key)
-{
-    return count_below(keys, key, TRUE) - count_below(keys, key, FALSE);
-}
-
-gboolean work_keys_meet(const GArray *a, const GArray *b)
-{
-    for (guint i = 0; i < a->len; i++)
-        if (work_count_key(b, g_array_index(a, guint64, i)))
-            return TRUE;
-    return FALSE;
-}
-
-guint work_repeats(const GArray *keys)
-{
-    guint divisor = 0;
-    for (guint i = 0; i < keys->len;) {
-        guint count = work_count_key(keys, g_array_index(keys, guint64, i));
-        i += count;
-        while (count) {
-            guint rest = divisor % count;
-            divisor = count;
-            count = rest;
-        }
-    }
-    return divisor;
-}
-
 gboolean work_shuffles(const X86Insn *is)
 {
     static const char *const names[] = {"shuf",  "perm", "unpck", "pack",  "insr",  "insert", "extr", "align",
@@ -319,24 +256,24 @@ static void list_places(const Survey *survey, Part *part, Anchor least)
         for (guint insn = block->first; insn < block->first + block->count; insn++) {
             Anchor anchor = work_anchor(survey, insn, part->instance);
             if (anchor >= least && anchor != ANCHOR_TEST)
-                work_add_key(part->work.places, work_key(survey, insn));
+                keys_add(part->work.places, work_key(survey, insn));
         }
     }
-    work_sort_keys(part->work.places);
+    keys_sort(part->work.places);
 }
 
 static guint count_most_frequent(const Survey *survey, const Part *part)
 {
-    g_autoptr(GArray) keys = work_new_keys();
+    g_autoptr(GArray) keys = keys_new();
     guint most = 0;
     for (guint i = 0; part->instance->source->said.unrolled && i < part->insns->len; i++) {
         guint insn = SURVEY_INDEX(part->insns, i);
         if (survey->sites[insn].instance == part->instance && work_anchor(survey, insn, part->instance))
-            work_add_key(keys, work_signature(survey, insn));
+            keys_add(keys, work_signature(survey, insn));
     }
-    work_sort_keys(keys);
+    keys_sort(keys);
     for (guint i = 0; i < keys->len; i++)
-        most = MAX(most, work_count_key(keys, g_array_index(keys, guint64, i)));
+        most = MAX(most, keys_count(keys, g_array_index(keys, guint64, i)));
     return most;
 }
 
@@ -345,7 +282,7 @@ void work_measure_loop(const Survey *survey, Part *part)
     const FlowLoop *loop = &survey->function->loops->loops[part->region.loop];
     gboolean innermost = loop->end == (guint)part->region.loop + 1, conditional = FALSE;
     Work *work = &part->work;
-    g_autoptr(GArray) keys = work_new_keys();
+    g_autoptr(GArray) keys = keys_new();
     work->doubtful = count_exits(survey, part) > 1;
     for (guint i = 0; i < part->insns->len; i++) {
         guint insn = SURVEY_INDEX(part->insns, i);
@@ -355,8 +292,8 @@ void work_measure_loop(const Survey *survey, Part *part)
             g_array_set_size(keys, 0);
         work->anchor = MAX(work->anchor, anchor);
         if (anchor && anchor == work->anchor)
-            work_add_key(keys,
-                         anchor == ANCHOR_OPERATION ? work_signature(survey, insn) : work_key(survey, insn));
+            keys_add(keys,
+                     anchor == ANCHOR_OPERATION ? work_signature(survey, insn) : work_key(survey, insn));
         /* Around an inner loop, vector instructions mostly set that up or sum its lanes. */
         if (innermost || (part->instance->source->said.vectorized && !part->wraps))
             measure_width(survey, part, insn);
@@ -369,11 +306,11 @@ void work_measure_loop(const Survey *survey, Part *part)
         }
     }
     work->most_repeats = count_most_frequent(survey, part);
-    work_sort_keys(keys);
-    work->repeats = part->region.ticks ? 1 : work_repeats(keys);
+    keys_sort(keys);
+    work->repeats = part->region.ticks ? 1 : keys_repeats(keys);
     work->stored = conditional ? 0 : work->stored;
     /* Stores and calls tell the pieces of a distributed loop apart; for want of them, any work does. */
-    work->places = work_new_keys();
+    work->places = keys_new();
     list_places(survey, part, ANCHOR_CALL);
     if (!work->places->len)
         list_places(survey, part, ANCHOR_OPERATION);

@@ -2,6 +2,7 @@
 #ifndef PA_ORIGIN_WORK_H
 #define PA_ORIGIN_WORK_H
 
+#include "origin/keys.h"
 #include "origin/survey.h"
 
 /* Whether an instruction accesses memory that may differ from one iteration to the next. */
@@ -44,16 +45,6 @@ guint64 work_line_key(const Survey *survey, guint insn);
 
 /* The same, for those at one position with one mnemonic. */
 guint64 work_signature(const Survey *survey, guint insn);
-
-/* Lists of keys, which may repeat. The last three need them sorted. */
-GArray *work_new_keys(void);
-void work_add_key(GArray *keys, guint64 key);
-void work_sort_keys(GArray *keys);
-guint work_count_key(const GArray *keys, guint64 key);
-gboolean work_keys_meet(const GArray *a, const GArray *b);
-
-/* The greatest common divisor of the numbers of times that each key occurs. */
-guint work_repeats(const GArray *keys);
 
 /* Whether the copies of a loop's body in a part may be fewer than its iterations. Whole-number arithmetic
  * folds across copies; floating point does not, nor do the stores and calls that `by_effects` says were
