@@ -29,4 +29,7 @@ void account_method_choose(PaPartAccount *part, const AccountEvidence *evidence)
     part->self_method = covered && is_slight(evidence->moved_ns, part->self_ns)
                             ? PA_METHOD_TIMED
                             : weaker_method(evidence->moved_ns, part->self_ns, part->samples);
+    /* A holder that no sample hit keeps a sliver by the table, unless it slept. */
+    if (!part->samples && part->self_ns < evidence->moved_ns[PA_METHOD_SAMPLED] / 20)
+        part->self_method = PA_METHOD_MODELLED;
 }

@@ -195,6 +195,16 @@ static void samples_split_a_long_holder(void)
     close_scene(&scene, 411 * MS);
 }
 
+static void a_holder_that_no_sample_hit_is_modelled(void)
+{
+    Scene scene = open_scene(0);
+    gint outer = add_timed(&scene, 0, OUTER, 1000, 400 * MS);
+    add_samples(&scene, outer, add_untimed(&scene, outer, INNER, 100000), 100);
+    CU_ASSERT_EQUAL(part_of(&scene, OUTER)->self_method, PA_METHOD_MODELLED);
+    CU_ASSERT_EQUAL(part_of(&scene, OUTER)->total_method, PA_METHOD_TIMED);
+    close_scene(&scene, 400 * MS);
+}
+
 static void sleep_stays_with_the_holder(void)
 {
     Scene scene = open_scene(0);
@@ -356,7 +366,8 @@ static void random_records_still_add_up(void)
 
 UNIT_TESTS(UNIT_TEST(samples_split_a_long_holder), UNIT_TEST(set_up_is_in_the_total_of_the_part_around_it),
            UNIT_TEST(set_up_leaves_the_time_of_a_timed_part_alone),
-           UNIT_TEST(set_up_without_samples_is_modelled_by_entries), UNIT_TEST(sleep_stays_with_the_holder),
+           UNIT_TEST(set_up_without_samples_is_modelled_by_entries),
+           UNIT_TEST(a_holder_that_no_sample_hit_is_modelled), UNIT_TEST(sleep_stays_with_the_holder),
            UNIT_TEST(the_table_serves_where_samples_are_few),
            UNIT_TEST(a_few_samples_raise_a_model_that_is_too_low),
            UNIT_TEST(a_model_gets_no_more_than_the_holder_has),
