@@ -12,7 +12,9 @@ static gboolean only_tests(const Survey *survey, const Part *part, guint block)
         Anchor anchor = work_anchor(survey, insn, part->instance);
         gboolean branches = CODE_INSN(survey->function, insn)->is.flow == X86_BRANCHES;
         /* An operation can be moved up from the body, or be left with the position of another. */
-        if (anchor > ANCHOR_OPERATION ||
+        gboolean inner =
+            anchor && site->instance != part->instance && CODE_INSN(survey->function, insn)->is.computes;
+        if (anchor > ANCHOR_OPERATION || inner ||
             (branches && site->place && !survey_in_condition(survey, insn, part->instance)))
             return FALSE;
     }
@@ -185,7 +187,7 @@ static gboolean has_copy(const Group *group, const Part *loop)
 {
     for (guint i = 0; i < group->members->len; i++) {
         const Part *part = group->members->pdata[i];
-        if (part->family == loop->family && part->work.anchors)
+        if (part->work.anchors && (part->family == loop->family || (part->witnessed && loop->witnessed)))
             return TRUE;
     }
     return FALSE;

@@ -43,18 +43,24 @@ void shares_find(Survey *survey, Part *part)
     }
 }
 
+/* Whether a member must do the work of a loop that is unrolled in another. */
+static gboolean does_as_well(const Part *member, const Part *other, const Instance *inner)
+{
+    if (inner->loops || g_ptr_array_find(member->unrolled, inner, NULL))
+        return FALSE;
+    if (inner->parent == member->instance && inner->source->written.always && inner->source->written.count)
+        return member->region.part.piece == other->region.part.piece;
+    return member->family == other->family && member->instance->source->said.vectorized;
+}
+
 void shares_spread(const Group *group)
 {
     Part **members = (Part **)group->members->pdata;
-    for (guint i = 0; i < group->members->len; i++) {
-        for (guint s = 0; group->instance->source->said.vectorized && s < members[i]->unrolled->len; s++) {
-            Instance *inner = members[i]->unrolled->pdata[s];
-            for (guint k = 0; !inner->loops && k < group->members->len; k++)
-                if (members[k]->family == members[i]->family &&
-                    !g_ptr_array_find(members[k]->unrolled, inner, NULL))
-                    g_ptr_array_add(members[k]->unrolled, inner);
-        }
-    }
+    for (guint i = 0; i < group->members->len; i++)
+        for (guint s = 0; s < members[i]->unrolled->len; s++)
+            for (guint k = 0; k < group->members->len; k++)
+                if (does_as_well(members[k], members[i], members[i]->unrolled->pdata[s]))
+                    g_ptr_array_add(members[k]->unrolled, members[i]->unrolled->pdata[s]);
 }
 
 gboolean shares_match_unrolling(const Instance *instance, const Instance *top, guint count)

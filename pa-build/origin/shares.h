@@ -7,8 +7,8 @@
 /* Lists the loops that were unrolled in a part, and gives each of its instructions an owner. */
 void shares_find(Survey *survey, Part *part);
 
-/* Vector code can lose the positions of a loop that was unrolled in it. Gives each member of a group the
- * unrolled loops that the others of its family show. */
+/* A loop that was unrolled in a part can leave no position there, if it was hoisted or vectorized. Gives each
+ * member of a group those that the others show. */
 void shares_spread(const Group *group);
 
 /* Whether `count` copies of a loop's body are what the compiler said that unrolling it, and perhaps the loops

@@ -15,13 +15,13 @@ test_counts_agree_with_single_stepping() {
 }
 
 # A loop named after one unrolled in it, folded copies, a copy before a tangle, a lost peel, two copies in one block,
-# a hoisted load, and a tangle whose trips are not its header's.
+# a hoisted load, a tangle whose trips are not its header's, a hoisted inner loop, a body in the head, a shared peel.
 test_iterations_are_right_in_code_that_misleads() {
     local seed
-    for seed in 281 343 365 440 442 483 117; do
+    for seed in 281 343 365 440 442 483 117 4143 4173 4252; do
         "$SOURCE_DIR"/tests/campaigns/oracle "$seed" "$seed"
     done
-    same "$(grep -c ^ok oracle-campaign/log)" 7 "programs that ran"
+    same "$(grep -c ^ok oracle-campaign/log)" 10 "programs that ran"
 }
 
 run_cases "$@"

@@ -1,5 +1,5 @@
-/* PAPI turns off even its software events unless libpfm knows the processor. Loaded in front of the real PAPI,
- * this has libpfm name one of the kernel's own units as the processor's. All counting stays PAPI's. */
+/* PAPI turns off even its software events unless libpfm knows the processor. Loaded in front of the real
+ * PAPI, this has libpfm name one of the kernel's own units as the processor's. All counting stays PAPI's. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <string.h>
