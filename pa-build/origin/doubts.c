@@ -56,10 +56,12 @@ static void doubt_witnesses(const Group *group)
 void doubts_apply(const Survey *survey, const Group *group)
 {
     gboolean scalar_remainder = FALSE, unrolled_peel = FALSE, several_at_once = FALSE, loops = FALSE;
+    gboolean leftovers = FALSE;
     for (guint i = 0; i < group->members->len; i++) {
         const PaPart *part = &((Part *)group->members->pdata[i])->region.part;
         scalar_remainder |= part->role == PA_ROLE_REMAINDER && !part->vector_bits;
         unrolled_peel |= part->role == PA_ROLE_PEEL && survey->llvm && group->instance->source->said.unrolled;
+        leftovers |= part->role == PA_ROLE_PEEL || part->role == PA_ROLE_REMAINDER;
         several_at_once |= part->factor != 1;
         loops |= part->kind == PA_PART_LOOP;
     }
@@ -71,9 +73,11 @@ void doubts_apply(const Survey *survey, const Group *group)
             part->vector_bits && part->factor > 1 && !scalar_remainder && uses_masks(survey, member);
         gboolean too_wide = part->kind == PA_PART_BLOCK && part->role == PA_ROLE_REMAINDER &&
                             part->factor * WIDEST_ELEMENT < part->vector_bits;
-        /* A loop of single iterations leaves none over, so this one was unrolled unseen. */
+        /* A loop of single iterations leaves none over, so this one was unrolled unseen. Vector code for one
+         * iteration is an inner loop's, and hides what the leftovers are. */
         gboolean unrolled = !several_at_once && part->kind == PA_PART_LOOP &&
-                            (unrolled_peel || (scalar_remainder && !stores_once(member)));
+                            (unrolled_peel || (scalar_remainder && !stores_once(member)) ||
+                             (survey->llvm && leftovers && part->vector_bits));
         gboolean scattered = !loops && part->kind == PA_PART_BLOCK && is_scattered(survey, group);
         if (may_have_folded(survey, member) || partial || too_wide || unrolled || scattered)
             part->factor = 0;
