@@ -109,6 +109,7 @@ typedef struct {
     gboolean
         probed; /* FALSE: left out by the range's mode, and kept only so that children keep their numbers */
     guint step, bias;   /* trips = sum / step + bias * entries */
+    guint plus;         /* if not 0, the entries of the part that many places later are trips too */
     const char *callee; /* PA_PART_CALL: the library function */
     gint file;          /* with the lines: where the code of a part with no loop stands */
     guint first_line, last_line;

@@ -69,6 +69,7 @@ static const RecordField part_fields[] = {
     RECORD_FIELD(PaPart, probed, RECORD_BOOL),
     RECORD_FIELD(PaPart, step, RECORD_UINT),
     RECORD_FIELD(PaPart, bias, RECORD_UINT),
+    RECORD_FIELD(PaPart, plus, RECORD_UINT),
     RECORD_FIELD(PaPart, callee, RECORD_STRING),
     RECORD_INDEX_OF(PaPart, file, PaMap, files),
     RECORD_FIELD(PaPart, first_line, RECORD_UINT),

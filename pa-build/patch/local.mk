@@ -1,6 +1,8 @@
 libbuild_a_SOURCES += \
 	pa-build/patch/counting.c \
 	pa-build/patch/counting.h \
+	pa-build/patch/derive.c \
+	pa-build/patch/derive.h \
 	pa-build/patch/holds.c \
 	pa-build/patch/holds.h \
 	pa-build/patch/jumps.c \

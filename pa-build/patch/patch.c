@@ -1,6 +1,7 @@
 #include "patch/patch.h"
 
 #include "patch/counting.h"
+#include "patch/derive.h"
 #include "patch/holds.h"
 #include "patch/jumps.h"
 #include "patch/lines.h"
@@ -355,6 +356,7 @@ gboolean patch_function(Edits *edits, const CodeFunction *function, Regions *reg
     g_autoptr(Scheme) scheme = scheme_new(function, regions, convention, &unprobed);
     counting_choose(scheme);
     holds_choose(scheme);
+    derive_choose(scheme);
     points_find(scheme);
     note_entry_frames(scheme);
     for (guint i = 0; i < regions->regions->len; i++) {

@@ -2,6 +2,7 @@
 
 #include "code/callees.h"
 #include "patch/counting.h"
+#include "patch/derive.h"
 #include "patch/spots.h"
 
 static GArray *new_steps(void)
@@ -126,6 +127,8 @@ static void cross_loops(const Scheme *scheme, GArray *steps, const CodeEdge *edg
         (scheme->tests[edge->to] != tested || loops->loops[tested - 1].header == edge->to) &&
         edge->kind != CODE_EDGE_THROWS)
         add_step(steps, STEP_TRIP, scheme->loops[tested - 1].region, 1);
+    if (derive_goes_round(scheme, edge))
+        add_step(steps, STEP_TRIP, scheme->loops[loops->innermost[edge->from]].region, 1);
     /* The hub has no code of its own to count in. */
     guint ticked = scheme->ticks[edge->to];
     if (edge->kind == CODE_EDGE_INDIRECT && ticked && scheme->loops[ticked - 1].region >= 0)
@@ -273,7 +276,7 @@ static void find_in_block(Scheme *scheme, guint block)
     if (found->landing_pad && base_in(scheme, block) != X86_NONE)
         add_step(steps, STEP_RELOAD, -1, (guint)base_in(scheme, block));
     if (counts_each_trip(scheme, loop) && function->loops->loops[loop].header == block &&
-        scheme->tests[block] != (guint)loop + 1 && !scheme->loops[loop].ticked)
+        !scheme->leads[block] && scheme->tests[block] != (guint)loop + 1 && !scheme->loops[loop].ticked)
         add_step(steps, STEP_TRIP, scheme->loops[loop].region, 1);
     if (counts_each_trip(scheme, (gint)scheme->ticks[block] - 1))
         add_step(steps, STEP_TRIP, scheme->loops[scheme->ticks[block] - 1].region, 1);

@@ -183,6 +183,7 @@ Scheme *scheme_new(const CodeFunction *function, Regions *regions, LivenessConve
                        .arrivals = g_new0(guint, function->blocks->len),
                        .tests = g_new0(guint, function->blocks->len),
                        .ticks = g_new0(guint, function->blocks->len),
+                       .leads = g_new0(guint, function->blocks->len),
                        .borders = g_new(gint, function->insns->len + 1),
                        .parts = g_new0(X86Part, regions->regions->len + 1),
                        .loops = g_new0(SchemeLoop, function->loops->count + 1),
@@ -213,6 +214,7 @@ void scheme_free(Scheme *scheme)
     g_free(scheme->arrivals);
     g_free(scheme->tests);
     g_free(scheme->ticks);
+    g_free(scheme->leads);
     g_free(scheme->borders);
     g_free(scheme->parts);
     g_free(scheme->loops);

@@ -73,11 +73,12 @@ typedef struct {
     Regions *regions;
     Liveness *liveness;
     RedZone zone;
-    X86Set lent;       /* the caller's registers that some nest parks */
-    guint *arrivals;   /* by block: the number of ways into it */
-    guint *tests;      /* by block: 1 + the object loop whose condition is all that it does; or 0 */
-    guint *ticks;      /* by block: 1 + the loop of which each arrival at it is a trip; or 0 */
-    gint *borders;     /* by instruction: the innermost call part or plain block that holds it; or -1 */
+    X86Set lent;     /* the caller's registers that some nest parks */
+    guint *arrivals; /* by block: the number of ways into it */
+    guint *tests;    /* by block: 1 + the object loop whose condition is all that it does; or 0 */
+    guint *ticks;    /* by block: 1 + the loop of which each arrival at it is a trip; or 0 */
+    guint *leads;  /* by block: 1 + the inner loop that it leads to, if those entries count the trips; or 0 */
+    gint *borders; /* by instruction: the innermost call part or plain block that holds it; or -1 */
     X86Part *parts;    /* by region */
     SchemeLoop *loops; /* by object loop */
     GArray *points;    /* Point */

@@ -8,6 +8,7 @@
 typedef struct {
     const PaFunction *function;
     gboolean open;
+    guint slot;
 } Detail;
 
 typedef struct {
@@ -77,7 +78,7 @@ static void add_count(Decoder *decoder, const PaRecord *record, guint slot)
     }
     PaCount count = {.map = map->id, .part = function->first_part + record->record};
     const PaPart *part = PA_AT(map->parts, PaPart, count.part);
-    Detail detail = {function, pa_record_is_open(record)};
+    Detail detail = {function, pa_record_is_open(record), slot};
     PaSkip counted = read_counted(decoder, record, slot);
     guint64 work = counted.work, covered = MIN(work, counted.covered);
     count.entries = counted.entries;
@@ -195,7 +196,7 @@ static void read_nodes(Decoder *decoder)
             data_thread_ns(decoder->file, decoder->header->clock, decoder->file->end);
 }
 
-static void add_bias(const Decoder *decoder)
+static void add_implied_trips(const Decoder *decoder)
 {
     for (guint i = 0; i < decoder->thread->counts->len; i++) {
         PaCount *count = PA_AT(decoder->thread->counts, PaCount, i);
@@ -203,6 +204,16 @@ static void add_bias(const Decoder *decoder)
         const PaPart *part = PA_AT(map->parts, PaPart, count->part);
         if (part->kind != PA_PART_FUNCTION)
             count->measured_trips += part->bias * count->measured_entries;
+        gint inner =
+            part->plus ? count_of(decoder, PA_AT(decoder->details, Detail, i)->slot + part->plus) : -1;
+        if (inner < 0)
+            continue;
+        /* The runtime does not know which of these the clock covered, so they go by the timed entries. */
+        guint64 trips = PA_AT(decoder->thread->counts, PaCount, inner)->entries;
+        count->trips += trips;
+        count->measured_trips += count->measured_entries == count->entries
+                                     ? trips
+                                     : trips / count->entries * count->measured_entries;
     }
 }
 
@@ -366,7 +377,7 @@ void data_thread_decode(DataFile *file, const PaThreadHeader *header, PaProcess 
     read_texts(&decoder);
     read_records(&decoder);
     read_nodes(&decoder);
-    add_bias(&decoder);
+    add_implied_trips(&decoder);
     read_samples(&decoder);
     for (guint i = PA_ROOT; i < cell_count; i++)
         if (!text[i])

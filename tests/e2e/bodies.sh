@@ -36,6 +36,19 @@ test_a_lent_register_comes_back() {
     same "$(rows parts.csv function=multiply | counts)" "$((3 + 60000)) $((60000 + 390000))"
 }
 
+test_an_inner_loop_counts_the_trips_around_it() {
+    needs_cpu avx2
+    local points
+    # With 3 points the guard of the vector loop sends each trip round it.
+    for points in 33 3; do
+        sed "s/n = 33/n = $points/; s/1, 6000/1, 10/" stencil.f90 > grid.f90
+        unchanged gfortran -O3 -march=x86-64-v3 grid.f90
+        contains pa-results/profile.xml 'plus="1"'
+        same "$(rows parts.csv "loop_id=$(rows loops.csv first_line=11 | cells id)" | total trips)" \
+            $((10 * (points - 2) ** 2))
+    done
+}
+
 test_split_debug_information_gives_the_same_parts() {
     local compiler whole
     printf '%s\n' '#include <algorithm>' 'int cells[999];' \
