@@ -59,11 +59,10 @@ static gboolean probes_stay_in_line(const Scheme *scheme, guint outer, const GAr
 /* The region of a loop that has one entry, no call and no twin; or NULL. */
 static Region *plain_region(const Scheme *scheme, guint loop)
 {
-    gint region = scheme->loops[loop].region;
-    return region >= 0 && scheme->parts[region].exit == PA_EXIT_SUM && !scheme->parts[region].twin &&
-                   !scheme->function->loops->loops[loop].irreducible
-               ? SCHEME_REGION(scheme, region)
-               : NULL;
+    const X86Part *part = scheme_closed_part(scheme, loop);
+    if (!part || part->twin || scheme->function->loops->loops[loop].irreducible)
+        return NULL;
+    return SCHEME_REGION(scheme, part->record);
 }
 
 static gboolean try_inner(Scheme *scheme, guint outer, guint inner)

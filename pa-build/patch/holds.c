@@ -23,14 +23,6 @@ static gboolean is_innermost(const Chooser *chooser, guint loop)
     return chooser->loops[loop].end == loop + 1;
 }
 
-/* The part of a loop whose every entry and exit has probes of its own, with no call between; or NULL. */
-static X86Part *closed_part(const Chooser *chooser, guint loop)
-{
-    gint region = chooser->scheme->loops[loop].region;
-    return region >= 0 && chooser->scheme->parts[region].exit == PA_EXIT_SUM ? &chooser->scheme->parts[region]
-                                                                             : NULL;
-}
-
 /* What a loop cannot have, since it or one that runs with it has it. */
 static Places busy_in(const Chooser *chooser, guint loop)
 {
@@ -89,7 +81,7 @@ static X86Set parkable_in(const Chooser *chooser, guint loop)
     const Scheme *scheme = chooser->scheme;
     const CodeLayout *layout = scheme->function->layout;
     const CfiState *frame = frame_of(chooser, loop);
-    if (!closed_part(chooser, loop) || !frame || has_hub(chooser, loop))
+    if (!scheme_closed_part(chooser->scheme, loop) || !frame || has_hub(chooser, loop))
         return 0;
     X86Set parkable = free_slots(chooser, loop) ? X86_CALLER_SAVED | cfi_saved_in(frame) : 0;
     parkable &= ~scheme->liveness->always;
@@ -100,7 +92,7 @@ static X86Set parkable_in(const Chooser *chooser, guint loop)
 static void park(Chooser *chooser, guint loop, gint reg)
 {
     Scheme *scheme = chooser->scheme;
-    X86Part *part = closed_part(chooser, loop);
+    X86Part *part = scheme_closed_part(chooser->scheme, loop);
     chooser->claims[loop].parked |= X86_BIT(reg);
     if (scheme->zone.lendable & X86_BIT(reg)) {
         scheme->lent |= X86_BIT(reg);
@@ -206,7 +198,7 @@ static void choose_start(Chooser *chooser, guint loop, X86Part *part)
 /* Whether a loop can keep the batch of a part inside it. */
 static gboolean can_batch(const Chooser *chooser, guint loop, const X86Part *inner)
 {
-    const X86Part *part = closed_part(chooser, loop);
+    const X86Part *part = scheme_closed_part(chooser->scheme, loop);
     if (!part || part->base.reg != inner->base.reg || part->batched[X86_MOST_BATCHES - 1])
         return FALSE;
     X86Set allowed = ~busy_in(chooser, loop), free = free_in(chooser, loop) & allowed;
@@ -231,7 +223,7 @@ static void choose_batch(Chooser *chooser, guint loop, X86Part *part)
     part->batch.entries = take_register(chooser, (guint)keeper, keeper).reg;
     part->batch.sum = take_register(chooser, (guint)keeper, keeper).reg;
     g_assert(part->batch.entries != X86_NONE && part->batch.sum != X86_NONE);
-    const X86Part **free = closed_part(chooser, (guint)keeper)->batched;
+    const X86Part **free = scheme_closed_part(chooser->scheme, (guint)keeper)->batched;
     while (*free)
         free++;
     *free = part;
@@ -248,8 +240,8 @@ static void choose_first(Chooser *chooser, guint loop)
         return;
     X86Part *part = &scheme->parts[own->region];
     part->outer = own->base;
-    if (!closed_part(chooser, loop)) {
-        if (!part->twin && own->base.reg == X86_NONE && !own->base.slot)
+    if (!scheme_closed_part(chooser->scheme, loop)) {
+        if (!part->twin && !part_is_held(own->base))
             own->base = choose_reloaded_base(chooser, loop);
         part->base = part->twin ? X86_NOWHERE : own->base;
     } else if (is_innermost(chooser, loop)) {
@@ -269,10 +261,10 @@ void holds_choose(Scheme *scheme)
     for (guint loop = 0; loop < loops->count; loop++)
         choose_first(&chooser, loop);
     for (guint loop = 0; loop < loops->count; loop++)
-        if (closed_part(&chooser, loop) && is_innermost(&chooser, loop))
-            choose_batch(&chooser, loop, closed_part(&chooser, loop));
+        if (scheme_closed_part(scheme, loop) && is_innermost(&chooser, loop))
+            choose_batch(&chooser, loop, scheme_closed_part(scheme, loop));
     for (guint loop = loops->count; loop-- > 0;) {
-        X86Part *part = closed_part(&chooser, loop);
+        X86Part *part = scheme_closed_part(scheme, loop);
         if (part && !is_innermost(&chooser, loop)) {
             choose_counter(&chooser, loop, part);
             choose_start(&chooser, loop, part);

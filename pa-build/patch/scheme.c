@@ -23,6 +23,12 @@ gboolean scheme_is_second_twin(const Scheme *scheme, guint region)
     return twin >= 0 && (guint)twin < region;
 }
 
+X86Part *scheme_closed_part(const Scheme *scheme, guint loop)
+{
+    gint region = scheme->loops[loop].region;
+    return region >= 0 && scheme->parts[region].exit == PA_EXIT_SUM ? &scheme->parts[region] : NULL;
+}
+
 static gboolean is_plain(const Region *region)
 {
     return region->part.kind == PA_PART_BLOCK && !region->marks && region->part.probed;

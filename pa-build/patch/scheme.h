@@ -102,6 +102,9 @@ gboolean scheme_can_pick(const Scheme *scheme, const CodeEdge *edge);
 /* Whether a region is the later of two twins, which the probes of the earlier one count. */
 gboolean scheme_is_second_twin(const Scheme *scheme, guint region);
 
+/* The part of a loop whose every entry and exit has probes of its own, with no call between; or NULL. */
+X86Part *scheme_closed_part(const Scheme *scheme, guint loop);
+
 /* The call part or plain block around a region, without the region itself; or -1. */
 gint scheme_border_above(const Scheme *scheme, gint region);
 

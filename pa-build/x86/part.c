@@ -1,5 +1,10 @@
 #include "x86/part.h"
 
+gboolean part_is_held(X86Hold hold)
+{
+    return hold.reg != X86_NONE || hold.slot;
+}
+
 X86Set part_registers(const X86Part *part)
 {
     return X86_BIT_OF(part->outer.reg) | X86_BIT_OF(part->base.reg) | X86_BIT_OF(part->start.reg) |

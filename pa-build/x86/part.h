@@ -63,6 +63,8 @@ typedef struct {
 /* The offset from R of a field of a part's record. */
 #define PART_FIELD(part, field) ((part)->record * PA_RECORD_SIZE + (guint)offsetof(PaRecordFront, field))
 
+gboolean part_is_held(X86Hold hold);
+
 /* The registers that a part's probes keep or read. */
 X86Set part_registers(const X86Part *part);
 

@@ -4,11 +4,6 @@
 #include "x86/distance.h"
 #include "x86/emit.h"
 
-static gboolean is_held(X86Hold hold)
-{
-    return hold.reg != X86_NONE || hold.slot;
-}
-
 static guint add_site(X86Probes *probes, PaSite site)
 {
     guint label = probes->labels++;
@@ -86,9 +81,9 @@ static void compute_base(const X86Probes *probes, X86Scratch *scratch, const X86
 {
     GString *code = scratch->point->code;
     gint offset = part->twin ? scratch_take(scratch) : into;
-    if (part->twin || !is_held(part->outer))
+    if (part->twin || !part_is_held(part->outer))
         emit(code, "movq pa_thread@gottpoff(%%rip),%s", Q(offset));
-    if (is_held(part->outer)) {
+    if (part_is_held(part->outer)) {
         fetch(scratch, part->outer, into);
     } else {
         emit(code, "movq %%fs:(%s),%s", Q(offset), Q(into));
@@ -102,7 +97,7 @@ static void compute_base(const X86Probes *probes, X86Scratch *scratch, const X86
 static gint open_probe(X86Probes *probes, const X86Point *point, const X86Part *part, gboolean entering,
                        guint extra, X86Set used, X86Scratch *scratch)
 {
-    gboolean kept = !entering && is_held(part->base);
+    gboolean kept = !entering && part_is_held(part->base);
     gint recent = part->twin || (part->base.reg != X86_NONE && (kept || part->outer.reg != X86_NONE))
                       ? X86_NONE
                       : probes->recent;
@@ -139,7 +134,7 @@ void probe_enter(X86Probes *probes, const X86Point *point, const X86Part *part)
         keep(&scratch, base, part->base);
     if (part->counting == X86_BY_REGISTER)
         emit(point->code, "xorl %s,%s", emit_name(part->reg, 32), emit_name(part->reg, 32));
-    else if (part->counting == X86_BY_INDUCTION && is_held(part->start))
+    else if (part->counting == X86_BY_INDUCTION && part_is_held(part->start))
         keep(&scratch, part->reg, part->start);
     else if (part->counting == X86_BY_INDUCTION && !part->knows_start)
         emit(point->code, "movq %s,%u(%s)", Q(part->reg), PART_FIELD(part, mark), Q(base));

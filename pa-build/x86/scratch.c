@@ -5,13 +5,13 @@
 void scratch_tell_skip(const X86Point *point, GString *code, gint skip)
 {
     if (point->moves)
-        g_string_append_printf(code, "\t.cfi_def_cfa_offset %d\n", point->cfa + skip);
+        emit(code, ".cfi_def_cfa_offset %d", point->cfa + skip);
 }
 
 static void move_stack(X86Scratch *scratch, const char *instruction, const char *operands, gint down)
 {
     scratch->skip += down;
-    g_string_append_printf(scratch->point->code, "\t%s %s\n", instruction, operands);
+    emit(scratch->point->code, "%s %s", instruction, operands);
     scratch_tell_skip(scratch->point, scratch->point->code, scratch->skip);
 }
 
@@ -43,7 +43,7 @@ X86Scratch scratch_open(const X86Point *point, guint count, X86Set used, gboolea
         if (scratch.skip)
             move_stack(&scratch, "pushq", name, 8);
         else
-            g_string_append_printf(point->code, "\tmovq %s,%d(%%rsp)\n", name, point->slot + 8 * (gint)i);
+            emit(point->code, "movq %s,%d(%%rsp)", name, point->slot + 8 * (gint)i);
     }
     return scratch;
 }
@@ -62,7 +62,7 @@ void scratch_close(X86Scratch *scratch)
         if (scratch->skip)
             move_stack(scratch, "popq", name, -8);
         else
-            g_string_append_printf(point->code, "\tmovq %d(%%rsp),%s\n", point->slot + 8 * (gint)i, name);
+            emit(point->code, "movq %d(%%rsp),%s", point->slot + 8 * (gint)i, name);
     }
     if (scratch->flags)
         move_stack(scratch, "popfq", "", -8);
