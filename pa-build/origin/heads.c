@@ -55,7 +55,7 @@ static gboolean is_blind_test(const Survey *survey, const Part *part, guint bloc
         return FALSE;
     for (guint insn = code->first; insn < code->first + code->count; insn++) {
         Anchor anchor = work_anchor(survey, insn, part->instance);
-        if (anchor == ANCHOR_STORE || anchor == ANCHOR_CALL || CODE_INSN(survey->function, insn)->is.computes)
+        if (work_is_effect(anchor) || CODE_INSN(survey->function, insn)->is.computes)
             return FALSE;
     }
     return survey_leaves(survey, part->region.loop, block) && !part->work.doubtful;

@@ -91,7 +91,7 @@ static gboolean has_whole_copy(const Survey *survey, const Group *group, const P
     for (guint i = 0; i < loop->insns->len; i++) {
         guint insn = SURVEY_INDEX(loop->insns, i);
         Anchor anchor = work_anchor(survey, insn, loop->instance);
-        gboolean effect = anchor == ANCHOR_CALL || anchor == ANCHOR_STORE;
+        gboolean effect = work_is_effect(anchor);
         guint copied = keys_count(beside, work_signature(survey, insn));
         if (effect && copied)
             return TRUE;
@@ -124,7 +124,7 @@ static gboolean has_doubtful_peel(const Survey *survey, const Group *group, cons
         peels += part->work.anchors && part->family == loop->family &&
                  part->region.part.role == PA_ROLE_PEEL && !(survey->llvm && is_between_tests(survey, part));
     }
-    if (!peels || anchor == ANCHOR_CALL || anchor == ANCHOR_STORE)
+    if (!peels || work_is_effect(anchor))
         return FALSE;
     return (peels > 1 && anchor != ANCHOR_LOAD) ||
            (!tests_before(survey, loop, CODE_INSN(survey->function, loop->anchor)->block) &&
@@ -171,14 +171,6 @@ static gboolean has_unplaced_exit(const Survey *survey, G_GNUC_UNUSED const Grou
     return FALSE;
 }
 
-static gboolean is_tick(const Part *loop, guint block)
-{
-    for (guint i = 0; i < loop->region.ticks->len; i++)
-        if (SURVEY_INDEX(loop->region.ticks, i) == block)
-            return TRUE;
-    return FALSE;
-}
-
 /* Whether each path to a block passes a copy that is counted, or with `any` passes some work of the body. */
 static gboolean follows_copy(const Survey *survey, const Group *group, guint block, gboolean any)
 {
@@ -203,9 +195,10 @@ static gboolean miscounts_entry(const Survey *survey, const Group *group, const 
                                 guint to)
 {
     if (follows_copy(survey, group, from, FALSE))
-        return is_tick(loop, to);
-    return !is_tick(loop, to) && (survey->function->loops->loops[loop->region.loop].irreducible ||
-                                  (has_body(survey, loop, to) && follows_copy(survey, group, from, TRUE)));
+        return survey_lists(loop->region.ticks, to);
+    return !survey_lists(loop->region.ticks, to) &&
+           (survey->function->loops->loops[loop->region.loop].irreducible ||
+            (has_body(survey, loop, to) && follows_copy(survey, group, from, TRUE)));
 }
 
 static gboolean miscounts_first(const Survey *survey, const Group *group, const Part *loop)

@@ -30,13 +30,6 @@ static Ledger *ledger_of(GHashTable *ledgers, Instance *instance)
     return ledger;
 }
 
-/* Stores and calls are never done ahead of their iteration. */
-static gboolean is_effect(const Survey *survey, guint insn, const Instance *instance)
-{
-    Anchor anchor = work_anchor(survey, insn, instance);
-    return anchor == ANCHOR_CALL || anchor == ANCHOR_STORE;
-}
-
 /* A vector store has the key of its scalar form. A call that GCC added shows the position of a neighbour. */
 static guint64 key_of(const Survey *survey, guint insn, const Instance *instance)
 {
@@ -65,7 +58,7 @@ static void list_work(const Survey *survey, const Part *loop, GArray *work)
         gboolean first_test = work_anchor(survey, insn, loop->instance) == ANCHOR_TEST &&
                               survey->sites[insn].place->leading && !survey->sites[insn].steers &&
                               !loop->instance->source->said.unswitched;
-        if (witness || first_test || is_effect(survey, insn, loop->instance) ||
+        if (witness || first_test || work_is_effect(work_anchor(survey, insn, loop->instance)) ||
             is_arithmetic(survey, insn, loop))
             keys_add(work, key_of(survey, insn, loop->instance));
     }

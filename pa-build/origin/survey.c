@@ -224,12 +224,17 @@ void survey_add_mark(Part *part, guint mark)
     g_array_append_val(part->region.marks, mark);
 }
 
-gboolean survey_is_marked(const Part *part, guint mark)
+gboolean survey_lists(const GArray *indices, guint index)
 {
-    for (guint i = 0; part->region.marks && i < part->region.marks->len; i++)
-        if (SURVEY_INDEX(part->region.marks, i) == mark)
+    for (guint i = 0; indices && i < indices->len; i++)
+        if (SURVEY_INDEX(indices, i) == index)
             return TRUE;
     return FALSE;
+}
+
+gboolean survey_is_marked(const Part *part, guint mark)
+{
+    return survey_lists(part->region.marks, mark);
 }
 
 gboolean survey_within(const Instance *inner, const Instance *outer)

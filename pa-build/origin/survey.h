@@ -133,6 +133,9 @@ gboolean survey_has_inner_loop(const Survey *survey, const Part *part);
 void survey_add_mark(Part *part, guint mark);
 gboolean survey_is_marked(const Part *part, guint mark);
 
+/* Whether an array of guint, which may be NULL, holds `index`. */
+gboolean survey_lists(const GArray *indices, guint index);
+
 /* Whether `inner` is `outer` or lies in it. Everything lies in NULL. */
 gboolean survey_within(const Instance *inner, const Instance *outer);
 

@@ -9,14 +9,6 @@ typedef struct {
     guint block, next;
 } Visit;
 
-static gboolean is_among(const GArray *blocks, guint block)
-{
-    for (guint i = 0; i < blocks->len; i++)
-        if (SURVEY_INDEX(blocks, i) == block)
-            return TRUE;
-    return FALSE;
-}
-
 /* Appends to `finished`, in postorder, the blocks of the part that `start` leads to without passing a tick.
  */
 static void walk(const Survey *survey, const Part *part, const GArray *ticks, guint start, GHashTable *seen,
@@ -36,8 +28,8 @@ static void walk(const Survey *survey, const Part *part, const GArray *ticks, gu
             continue;
         }
         Visit next = {after->nodes[top->next++], 0};
-        if (loops_contain(function->loops, part->region.loop, next.block) && !is_among(ticks, next.block) &&
-            g_hash_table_add(seen, GUINT_TO_POINTER(next.block)))
+        if (loops_contain(function->loops, part->region.loop, next.block) &&
+            !survey_lists(ticks, next.block) && g_hash_table_add(seen, GUINT_TO_POINTER(next.block)))
             g_array_append_val(stack, next);
     }
 }
@@ -71,7 +63,7 @@ static gboolean cuts_all_cycles(Survey *survey, const Part *part, const GArray *
         const FlowList *after = &graph->successors[SURVEY_INDEX(order, i)];
         for (guint s = 0; s < after->count; s++)
             if (survey_frame(survey, after->nodes[s]) == part->region.loop &&
-                !is_among(ticks, after->nodes[s]) && survey->ranks[after->nodes[s]] <= (gint)i)
+                !survey_lists(ticks, after->nodes[s]) && survey->ranks[after->nodes[s]] <= (gint)i)
                 return FALSE;
     }
     return TRUE;
@@ -107,16 +99,16 @@ static gboolean ends_each_iteration(const Survey *survey, const Part *part, cons
 {
     const FlowList *nodes = &survey->function->loops->loops[part->region.loop].nodes;
     for (guint i = 0; i < nodes->count; i++)
-        if (survey_leaves(survey, part->region.loop, nodes->nodes[i]) != is_among(ticks, nodes->nodes[i]))
+        if (survey_leaves(survey, part->region.loop, nodes->nodes[i]) != survey_lists(ticks, nodes->nodes[i]))
             return FALSE;
     /* Two tests in a row are the halves of one condition. */
     for (guint i = 0; i < ticks->len; i++) {
         const FlowList *after = &survey->function->graph->successors[SURVEY_INDEX(ticks, i)];
         for (guint s = 0; s < after->count; s++)
-            if (is_among(ticks, after->nodes[s]))
+            if (survey_lists(ticks, after->nodes[s]))
                 return FALSE;
     }
-    return !is_among(ticks, part->block) && (ticks->len == 1 || !part->instance->source->said.jammed);
+    return !survey_lists(ticks, part->block) && (ticks->len == 1 || !part->instance->source->said.jammed);
 }
 
 static gboolean begins_body(const Survey *survey, const Part *part, guint insn, Anchor least)

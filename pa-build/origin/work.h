@@ -31,6 +31,12 @@ gboolean work_is_masked(const X86Insn *is);
 /* The elements that an instruction works on; 0 if it does not tell. */
 guint work_lanes(const Survey *survey, guint insn);
 
+/* Stores and calls are never done ahead of their iteration. */
+static inline gboolean work_is_effect(Anchor anchor)
+{
+    return anchor == ANCHOR_CALL || anchor == ANCHOR_STORE;
+}
+
 /* The kind of anchor that an instruction could be for the iterations of `instance`. */
 Anchor work_anchor(const Survey *survey, guint insn, const Instance *instance);
 
